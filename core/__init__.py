@@ -1,0 +1,1 @@
+"""The mathematics and data. Knows nothing of HTTP, HTML or the terminal."""
