@@ -1,0 +1,232 @@
+"""The seven data sets of the two papers.
+
+Iris and Wine come with scikit-learn. The others are read from the folder in `SOMLAB_DATA` if that
+is set, and then nothing is ever downloaded. Otherwise they are downloaded on first use and cached.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pooch
+from numpy.typing import NDArray
+from sklearn.datasets import load_iris, load_wine
+
+from somlab.core.errors import InputError
+
+ARCHIVE_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/"
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+class DatasetUnavailableError(InputError):
+    """A data set's file is missing or damaged; the message says where to put it."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    label: str
+    description: str
+    credit: str
+    shape: tuple[int, int]
+    """Rows and columns once parsed. Mirrors differ in their bytes, so this stands for a hash."""
+    parse: Callable[[Path], pd.DataFrame]
+    label_column: str | None
+    ignored: tuple[str, ...] = ()
+    file: str = ""
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Data:
+    points: NDArray[np.float64]
+    features: list[str]
+    classes: NDArray[np.intp] | None
+    class_names: list[str]
+
+
+def _bundled(load: Callable[..., Any], label_column: str) -> pd.DataFrame:
+    bunch = load(as_frame=True)
+    return bunch.data.assign(**{label_column: bunch.target_names[bunch.target]})
+
+
+def _abalone(path: Path) -> pd.DataFrame:
+    weights = [f"{part}_weight" for part in ("whole", "shucked", "viscera", "shell")]
+    return pd.read_csv(path, names=["sex", "length", "diameter", "height", *weights, "rings"])
+
+
+def _forest_fires(path: Path) -> pd.DataFrame:
+    frame = pd.read_csv(path)
+    for column, names in (("month", _MONTHS), ("day", _DAYS)):
+        frame[column] = [names.index(name) + 1 for name in frame[column]]
+    return frame
+
+
+def _breast_cancer(path: Path) -> pd.DataFrame:
+    traits = ["radius", "texture", "perimeter", "area", "smoothness", "compactness"]
+    traits += ["concavity", "concave_points", "symmetry", "fractal_dimension"]
+    nuclei = [f"{trait}_{summary}" for summary in ("mean", "error", "worst") for trait in traits]
+    names = ["id", "outcome", "time", *nuclei, "tumor_size", "lymph_nodes"]
+    return pd.read_csv(path, names=names, na_values="?")
+
+
+def _blood_transfusion(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, header=0, names=["recency", "frequency", "volume", "time", "donated"])
+
+
+def _user_knowledge(path: Path) -> pd.DataFrame:
+    sheets = pd.read_excel(path, sheet_name=[1, 2], usecols="A:F", engine="calamine")
+    frame = pd.concat(sheets.values(), ignore_index=True).rename(columns=str.strip)
+    return frame.replace({"UNS": {"very_low": "Very Low"}})
+
+
+DATASETS = {
+    "iris": Dataset(
+        "Iris",
+        "Sepal and petal sizes of three species of iris.",
+        "Fisher 1936, as distributed with scikit-learn",
+        (150, 5),
+        lambda _: _bundled(load_iris, "species"),
+        "species",
+    ),
+    "wine": Dataset(
+        "Wine",
+        "Chemical analyses of wines from three cultivars.",
+        "Forina et al., as distributed with scikit-learn",
+        (178, 14),
+        lambda _: _bundled(load_wine, "cultivar"),
+        "cultivar",
+    ),
+    "abalone": Dataset(
+        "Abalone",
+        "Sizes, weights and shell rings of sea snails.",
+        "Nash, Sellers, Talbot, Cawthorn and Ford 1994, doi:10.24432/C55C7W",
+        (4177, 9),
+        _abalone,
+        "sex",
+        file="abalone.data",
+        address="abalone/abalone.data",
+    ),
+    "forest_fires": Dataset(
+        "Forest fires",
+        "Place, date, weather and burnt area of forest fires. Month and day are numbered.",
+        "Cortez and Morais 2007, doi:10.24432/C5D88D",
+        (517, 13),
+        _forest_fires,
+        None,
+        file="forestfires.csv",
+        address="forest-fires/forestfires.csv",
+    ),
+    "breast_cancer": Dataset(
+        "Breast cancer",
+        "Cell nuclei of tumours, and whether the cancer recurred (R) or not (N).",
+        "Wolberg, Street and Mangasarian 1995, doi:10.24432/C5GK50",
+        (198, 35),
+        _breast_cancer,
+        "outcome",
+        # The time to recurrence or to the last check-up is part of the outcome.
+        ignored=("id", "time"),
+        file="wpbc.data",
+        address="breast-cancer-wisconsin/wpbc.data",
+    ),
+    "blood_transfusion": Dataset(
+        "Blood transfusion",
+        "Donors' histories, and whether they gave blood in March 2007.",
+        "Yeh, Yang and Ting 2009, doi:10.24432/C5GS39",
+        (748, 5),
+        _blood_transfusion,
+        "donated",
+        file="transfusion.data",
+        address="blood-transfusion/transfusion.data",
+    ),
+    "user_knowledge": Dataset(
+        "User knowledge",
+        "Students' study habits and exam results, in four levels of knowledge.",
+        "Kahraman, Sagiroglu and Colak 2013, doi:10.24432/C5231X",
+        (403, 6),
+        _user_knowledge,
+        "UNS",
+        file="user_knowledge.xls",
+        address="00257/Data_User_Modeling_Dataset_Hamdi%20Tolga%20KAHRAMAN.xls",
+    ),
+}
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("SOMLAB_DATA") or pooch.os_cache("somlab"))
+
+
+def dataset_status(name: str) -> Literal["ready", "downloadable", "missing"]:
+    """Say whether a data set can be loaded, without touching the network."""
+    dataset = _find(name)
+    if not dataset.file or (data_folder() / dataset.file).is_file():
+        return "ready"
+    return "missing" if os.environ.get("SOMLAB_DATA") else "downloadable"
+
+
+def load_dataset(name: str) -> Data:
+    """Return a data set's complete rows, unscaled."""
+    dataset = _find(name)
+    frame = _read(name).dropna()
+    features = [c for c in frame if c != dataset.label_column and c not in dataset.ignored]
+    points = np.ascontiguousarray(frame[features], dtype=np.float64)
+    if dataset.label_column is None:
+        return Data(points, features, None, [])
+    classes, names = pd.factorize(frame[dataset.label_column].astype(str), sort=True)
+    return Data(points, features, classes, list(names))
+
+
+def _find(name: str) -> Dataset:
+    if name not in DATASETS:
+        raise InputError(f"There is no data set {name!r}. Choose from {', '.join(DATASETS)}.")
+    return DATASETS[name]
+
+
+def _read(name: str) -> pd.DataFrame:
+    dataset, status = _find(name), dataset_status(name)
+    if status == "missing":
+        raise _unavailable(dataset, "is missing")
+    if status == "downloadable":
+        _download(dataset)
+    return _parse(dataset, data_folder() / dataset.file)
+
+
+def _parse(dataset: Dataset, path: Path) -> pd.DataFrame:
+    try:
+        frame = dataset.parse(path)
+    except Exception as error:  # A wrong file fails in as many ways as there are parsers.
+        raise _unavailable(dataset, "cannot be read") from error
+    numbers = frame.drop(columns=dataset.label_column or [], errors="ignore")
+    if frame.shape != dataset.shape or numbers.select_dtypes("number").shape != numbers.shape:
+        raise _unavailable(dataset, "does not hold the expected table")
+    return frame
+
+
+def _download(dataset: Dataset) -> None:
+    def download_and_check(url: str, temporary: str, cache: Any) -> None:
+        pooch.HTTPDownloader(timeout=15)(url, temporary, cache)
+        # Checked before pooch keeps it, so that a Wi-Fi login page is never cached.
+        _parse(dataset, Path(temporary))
+
+    cache = pooch.create(
+        data_folder(),
+        base_url=ARCHIVE_URL,
+        registry={dataset.file: None},
+        urls={dataset.file: ARCHIVE_URL + dataset.address},
+    )
+    try:
+        cache.fetch(dataset.file, downloader=download_and_check)
+    except (OSError, DatasetUnavailableError) as error:
+        raise _unavailable(dataset, "could not be downloaded") from error
+
+
+def _unavailable(dataset: Dataset, cause: str) -> DatasetUnavailableError:
+    return DatasetUnavailableError(
+        f"The {dataset.label} data set is unavailable: {dataset.file} {cause}. "
+        f"Save {ARCHIVE_URL}{dataset.address} as {data_folder() / dataset.file}."
+    )
