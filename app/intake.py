@@ -1,0 +1,78 @@
+"""Bounds on what arrives: each body's size, all bodies together, and how long one may stall."""
+
+import asyncio
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from somlab.app.errors import busy
+from somlab.app.headers import route_path
+from somlab.app.limits import MB, USE_THE_LIBRARY, Limits
+
+# A drawing is smaller than this, and is never turned away for the memory that tables hold.
+SMALL_BODY_BYTES = 256_000
+
+
+class BoundedIntake:
+    """Counts bytes as they come, so that a chunked body is cut off like a declared one."""
+
+    def __init__(self, app: ASGIApp, limits: Limits) -> None:
+        self.app = app
+        self.limits = limits
+        self.held_bytes = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+
+        declared = int(Headers(scope=scope).get("content-length", 0))
+        received = held = 0
+        is_complete = False
+
+        async def bounded_receive() -> Message:
+            nonlocal received, held, is_complete
+            if is_complete:
+                return await receive()
+            self._check_size(scope, declared)
+            message = await self._receive_in_time(receive)
+            is_complete = not message.get("more_body", False)
+            received += len(message.get("body", b""))
+            self._check_size(scope, received)
+            # A declared body takes all its room at once, so that a crowd of uploads is not
+            # refused together, each half way.
+            if (size := max(declared, received)) > max(held, SMALL_BODY_BYTES):
+                self._hold(size - held)
+                held = size
+            return message
+
+        try:
+            return await self.app(scope, bounded_receive, send)
+        finally:
+            self.held_bytes -= held
+
+    def _check_size(self, scope: Scope, n_bytes: int) -> None:
+        if route_path(scope) == "/api/table":
+            what, limit, way_out = "file", self.limits.max_file_mb, "Save fewer rows or columns"
+        else:
+            what, limit, way_out = "request", self.limits.max_request_mb, "Send fewer points"
+        if n_bytes > limit * MB:
+            raise HTTPException(
+                413,
+                f"The {what} is larger than {limit:g} MB, the most that this server takes. "
+                f"{way_out}; {USE_THE_LIBRARY}.",
+            )
+
+    def _hold(self, n_bytes: int) -> None:
+        if self.held_bytes + n_bytes > self.limits.max_held_mb * MB:
+            raise busy(f"{self.limits.max_held_mb:g} MB of large requests")
+        self.held_bytes += n_bytes
+
+    async def _receive_in_time(self, receive: Receive) -> Message:
+        seconds = self.limits.max_stall_seconds
+        try:
+            async with asyncio.timeout(seconds):
+                return await receive()
+        except TimeoutError:
+            sentence = f"The upload stalled for {seconds:g} seconds. Please send it again."
+            raise HTTPException(408, sentence, {"Connection": "close"}) from None

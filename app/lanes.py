@@ -1,0 +1,107 @@
+"""Where computing happens: two pools of threads, so that heavy work never queues before small.
+
+A job borrows a thread for one short turn at a time. Between turns it holds none, so a client that
+stalls blocks nobody, and one that leaves is simply not given another turn.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from joblib import cpu_count
+
+from somlab.app.errors import busy
+from somlab.app.limits import USE_THE_LIBRARY, Limits
+from somlab.core.errors import LimitError
+
+T = TypeVar("T")
+
+SMALL_SECONDS = 1.0
+# Estimates are rough, so a job that was admitted is stopped only well past the limit.
+OVERRUN = 1.5
+# Python threads share one interpreter lock, so a heavy turn first waits for small work to finish,
+# though not so long that a busy lecture hall would starve it.
+GIVE_WAY_SECONDS = 0.05
+
+
+class Lane:
+    def __init__(self, name: str, n_threads: int, capacity: int) -> None:
+        self.name = name
+        self.capacity = capacity
+        self.n_jobs = 0
+        self.threads = ThreadPoolExecutor(n_threads, thread_name_prefix=f"somlab-{name}")
+        self.idle = threading.Event()
+        self.idle.set()
+        self._n_turns = 0
+
+    @contextmanager
+    def seat(self) -> Iterator[None]:
+        if self.n_jobs >= self.capacity:
+            raise busy(f"{self.capacity:,} {self.name} requests")
+        self.n_jobs += 1
+        try:
+            yield
+        finally:
+            self.n_jobs -= 1
+
+    async def run(self, work: Callable[[], T]) -> T:
+        self._n_turns += 1
+        self.idle.clear()
+        try:
+            return await asyncio.wrap_future(self.threads.submit(work))
+        finally:
+            self._n_turns -= 1
+            if not self._n_turns:
+                self.idle.set()
+
+
+class Lanes:
+    def __init__(self, limits: Limits) -> None:
+        n_cores = cpu_count()  # Unlike os.cpu_count, this respects a container's quota.
+        self.limits = limits
+        self.small = Lane("small", 2, limits.max_small_requests)
+        self.heavy = Lane("heavy", max(1, n_cores - 1), limits.max_heavy_requests)
+
+    @contextmanager
+    def admit(self, seconds: float) -> Iterator["Job"]:
+        """A place for work estimated at so many CPU seconds, or a refusal."""
+        self.limits.check_work(seconds)
+        is_small = seconds <= SMALL_SECONDS
+        with (self.small if is_small else self.heavy).seat():
+            yield Job(self, is_small)
+
+    def close(self) -> None:
+        for lane in (self.small, self.heavy):
+            lane.threads.shutdown(wait=False, cancel_futures=True)
+
+
+class Job:
+    """One request's work, with an account of the CPU time that it has really used."""
+
+    def __init__(self, lanes: Lanes, is_small: bool) -> None:
+        self.lanes = lanes
+        self.is_small = is_small
+        self.seconds_used = 0.0
+
+    async def turn(self, work: Callable[[], T]) -> T:
+        allowed = self.lanes.limits.max_cpu_seconds
+        if self.seconds_used > allowed * OVERRUN:
+            raise LimitError(
+                f"This has used up the {allowed:g} seconds of computing that this server allows. "
+                f"Use fewer points, nodes, steps or restarts; {USE_THE_LIBRARY}."
+            )
+        is_small = self.is_small and self.seconds_used <= SMALL_SECONDS
+
+        def timed_work() -> T:
+            if not is_small:
+                self.lanes.small.idle.wait(GIVE_WAY_SECONDS)
+            start = time.thread_time()
+            result = work()
+            self.seconds_used += time.thread_time() - start
+            return result
+
+        return await (self.lanes.small if is_small else self.lanes.heavy).run(timed_work)

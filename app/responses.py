@@ -1,0 +1,147 @@
+"""Responses that compute in a lane while they are sent, and stop when the client leaves."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import orjson
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
+
+from somlab.app.errors import OUR_FAULT
+from somlab.app.lanes import Job
+from somlab.core.errors import InputError
+
+TURN_SECONDS = 0.01
+CHUNK_BYTES = 256_000
+
+logger = logging.getLogger("uvicorn.error")
+
+
+def _plain(value: object) -> object:
+    """What orjson cannot write as it is: arrays that are strided or hold text."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} cannot be written as JSON")
+
+
+def to_json(value: object) -> bytes:
+    """One line of JSON. It takes NumPy arrays, and its floats read back bit for bit."""
+    return orjson.dumps(value, _plain, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+
+
+class _LaneResponse(Response):
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
+
+    async def respond(self, job: Job, send: Send) -> None:
+        raise NotImplementedError
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        state = scope["app"].state
+
+        async def send_in_time(message: Message) -> None:
+            stalled = asyncio.get_running_loop().call_later(
+                state.limits.max_stall_seconds, responding.cancel
+            )
+            try:
+                await send(message)
+            finally:
+                stalled.cancel()
+
+        async def watch_client() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            responding.cancel()
+
+        with state.lanes.admit(self.seconds) as job:
+            responding = asyncio.create_task(self.respond(job, send_in_time))
+            watching = asyncio.create_task(watch_client())
+            try:
+                await asyncio.wait([responding])
+            finally:
+                responding.cancel()
+                watching.cancel()
+        if not responding.cancelled():
+            responding.result()
+
+
+async def _send_body(send: Send, body: bytes, *, is_last: bool) -> None:
+    """In pieces, so that a slow connection is told from a stalled one."""
+    for start in range(0, len(body) or 1, CHUNK_BYTES):
+        end = start + CHUNK_BYTES
+        more = not is_last or end < len(body)
+        await send({"type": "http.response.body", "body": body[start:end], "more_body": more})
+
+
+class Computed(_LaneResponse):
+    """The result of `compute()`, as JSON unless it is a Response. `seconds` estimates its cost."""
+
+    media_type = "application/json"
+
+    def __init__(self, compute: Callable[[], object], *, seconds: float) -> None:
+        super().__init__(seconds)
+        self.compute = compute
+
+    def _finished_response(self) -> Response:
+        result = self.compute()
+        if isinstance(result, Response):
+            return result
+        return Response(to_json(result), media_type=self.media_type)
+
+    async def respond(self, job: Job, send: Send) -> None:
+        response = await job.turn(self._finished_response)
+        status, headers = response.status_code, response.raw_headers
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await _send_body(send, bytes(response.body), is_last=True)
+
+
+class Streamed(_LaneResponse):
+    """One line of JSON for each item of a generator, sent as they come.
+
+    An item that is None sends nothing: it lets a long stretch without output give up its thread.
+    An error before the first line is an ordinary refusal; a later one is a last `error` line.
+    """
+
+    media_type = "application/x-ndjson"
+
+    def __init__(self, lines: Iterator[Mapping[str, Any] | None], *, seconds: float) -> None:
+        super().__init__(seconds)
+        self.lines = lines
+        self.is_finished = False
+
+    def _advance(self, chunk: bytearray, seconds: float) -> None:
+        deadline = time.perf_counter() + seconds
+        for line in self.lines:
+            if line is not None:
+                chunk += to_json(line)
+            if len(chunk) >= CHUNK_BYTES or time.perf_counter() >= deadline:
+                return
+        self.is_finished = True
+
+    async def respond(self, job: Job, send: Send) -> None:
+        chunk = bytearray()
+        while not (chunk or self.is_finished):
+            await job.turn(partial(self._advance, chunk, 0))
+        headers = [(b"content-type", b"application/x-ndjson"), (b"x-accel-buffering", b"no")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+
+        while not self.is_finished:
+            if chunk:
+                await _send_body(send, bytes(chunk), is_last=False)
+                chunk.clear()
+            try:
+                await job.turn(partial(self._advance, chunk, TURN_SECONDS))
+            except InputError as error:
+                chunk += to_json({"error": str(error)})
+                break
+            except Exception:
+                logger.exception("A stream failed")
+                chunk += to_json({"error": OUR_FAULT})
+                break
+        await _send_body(send, bytes(chunk), is_last=True)

@@ -1,0 +1,72 @@
+"""The application: routes, static files and the middleware round them."""
+
+import mimetypes
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.staticfiles import StaticFiles
+
+from somlab.app.errors import answer_errors_in_sentences
+from somlab.app.headers import ResponseHeaders
+from somlab.app.intake import BoundedIntake
+from somlab.app.lanes import Lanes
+from somlab.app.limits import Limits
+from somlab.app.routes import (
+    health,
+)
+
+ROUTERS = [
+    health.router,
+]
+STATIC_FOLDER = Path(__file__).parent.parent / "static"
+
+# Windows' registry may call these plain text, and a browser then refuses to run the modules.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.lanes.close()
+
+
+def create_app(limits: Limits | None = None, lessons_folder: Path | None = None) -> FastAPI:
+    """What is not given comes from the environment, which is how it reaches every worker."""
+    limits = limits or Limits.from_environment()
+    if lessons_folder is None and (folder := os.environ.get("SOMLAB_LESSONS")):
+        lessons_folder = Path(folder)
+
+    app = FastAPI(
+        title="SOM Lab",
+        version=version("somlab"),
+        docs_url=None,  # These two pages load their scripts from other hosts.
+        redoc_url=None,
+        redirect_slashes=False,  # Behind a proxy, a redirect would name the wrong host.
+        lifespan=_lifespan,
+        middleware=[
+            Middleware(ResponseHeaders),
+            Middleware(
+                CORSMiddleware,
+                allow_origins=["*"],
+                allow_methods=["GET", "POST"],
+                allow_headers=["*"],
+                max_age=86_400,
+            ),
+            Middleware(BoundedIntake, limits),
+        ],
+    )
+    app.state.limits = limits
+    app.state.lanes = Lanes(limits)
+    app.state.lessons_folder = lessons_folder
+    answer_errors_in_sentences(app)
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=STATIC_FOLDER), name="static")
+    return app
