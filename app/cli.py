@@ -8,7 +8,6 @@ import typer
 from somlab.app.commands import (
     serve,
 )
-from somlab.core.errors import InputError
 
 COMMANDS: list[Callable[..., None]] = [
     serve.serve,
@@ -29,7 +28,11 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: object) -> None:
         try:
             command(**arguments)
-        except InputError as error:
+        except ValueError as error:
+            from somlab.core.errors import InputError  # Importing core loads the numerics.
+
+            if not isinstance(error, InputError):
+                raise
             typer.echo(error, err=True)
             raise typer.Exit(1) from None
 

@@ -1,8 +1,12 @@
 """The headers that let any course page embed the applet, and let nothing foreign run in it."""
 
-from starlette.datastructures import MutableHeaders
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from somlab.app.prefix import route_path
 
 # A sandboxed frame has an opaque origin, so even our own modules and answers cross origins.
 CORS_HEADERS = {
@@ -15,17 +19,21 @@ _COMMON_HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_POLICY = (
-    "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob: data:; "
-    "object-src 'none'; base-uri 'self'; form-action 'self'"
-)
+_HOST = re.compile(r"[A-Za-z0-9.-]+(:[0-9]+)?")
 _EMBEDDABLE = ("embed", "lessons")
 
 
-def route_path(scope: Scope) -> str:
-    """The path without the prefix that a proxy serves us under."""
-    path: str = scope["path"]
-    return path.removeprefix(scope.get("root_path", ""))
+def _content_security_policy(scope: Scope) -> str:
+    # In a sandboxed frame, some versions of Safari match 'self' to nothing (WebKit bug 316847).
+    host = Headers(scope=scope).get("host", "")
+    own = f"'self' {host}" if _HOST.fullmatch(host) else "'self'"
+    policy = (
+        f"default-src {own}; img-src {own} blob: data:; media-src {own} blob: data:; "
+        f"base-uri {own}; object-src 'none'; form-action 'self'"
+    )
+    if route_path(scope).lstrip("/").partition("/")[0] in _EMBEDDABLE:
+        return policy
+    return f"{policy}; frame-ancestors 'self'"
 
 
 class ResponseHeaders:
@@ -39,15 +47,12 @@ class ResponseHeaders:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
 
-        is_embeddable = route_path(scope).lstrip("/").partition("/")[0] in _EMBEDDABLE
-        policy = _POLICY if is_embeddable else f"{_POLICY}; frame-ancestors 'self'"
-
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in _COMMON_HEADERS.items():
                     headers.setdefault(name, value)
-                headers.setdefault("Content-Security-Policy", policy)
+                headers.setdefault("Content-Security-Policy", _content_security_policy(scope))
             await send(message)
 
         # Answers to a POST are streams or fresh numbers: gzip would only delay them.

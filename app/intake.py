@@ -7,8 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from somlab.app.errors import busy
-from somlab.app.headers import route_path
 from somlab.app.limits import MB, USE_THE_LIBRARY, Limits
+from somlab.app.prefix import route_path
 
 # A drawing is smaller than this, and is never turned away for the memory that tables hold.
 SMALL_BODY_BYTES = 256_000

@@ -54,8 +54,7 @@ class Limits(BaseModel):
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
         if name not in cls.model_fields:
-            known = ", ".join(cls.model_fields)
-            raise InputError(f"There is no limit called {name}. The limits are: {known}.")
+            raise _no_such_limit(name)
         kind = "whole number" if cls.model_fields[name].annotation is int else "number"
         raise InputError(f"The limit {name} must be a {kind} above 0, not {given[name]!r}.")
 
@@ -92,3 +91,16 @@ class Limits(BaseModel):
                 f"server allows {self.max_cpu_seconds:g}. Use fewer points, nodes, steps or "
                 f"restarts; {USE_THE_LIBRARY}."
             )
+
+
+def _no_such_limit(name: str) -> InputError:
+    known = ", ".join(Limits.model_fields).replace("_", "-")
+    return InputError(f"There is no limit called {name}. The limits are: {known}.")
+
+
+def set_limit(name: str, value: str) -> None:
+    """Changes a limit for this process and those that it starts."""
+    field = name.lower().replace("-", "_")
+    if field not in Limits.model_fields:
+        raise _no_such_limit(name)
+    os.environ[ENVIRONMENT_PREFIX + field.upper()] = value

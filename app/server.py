@@ -17,6 +17,7 @@ from somlab.app.headers import ResponseHeaders
 from somlab.app.intake import BoundedIntake
 from somlab.app.lanes import Lanes
 from somlab.app.limits import Limits
+from somlab.app.prefix import EitherPrefix
 from somlab.app.routes import (
     health,
 )
@@ -31,8 +32,13 @@ mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
 
+def warm_up() -> None:
+    """Loads or compiles the kernels, so that no request waits for that."""
+
+
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    warm_up()
     yield
     app.state.lanes.close()
 
@@ -51,6 +57,7 @@ def create_app(limits: Limits | None = None, lessons_folder: Path | None = None)
         redirect_slashes=False,  # Behind a proxy, a redirect would name the wrong host.
         lifespan=_lifespan,
         middleware=[
+            Middleware(EitherPrefix),
             Middleware(ResponseHeaders),
             Middleware(
                 CORSMiddleware,

@@ -1,0 +1,99 @@
+"""Starting a server: the checks and messages before it, and each worker's process settings."""
+
+import gc
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+import typer
+import uvicorn
+from fastapi import FastAPI
+
+from somlab.app.limits import Limits
+from somlab.app.server import create_app, warm_up
+from somlab.core.errors import InputError
+
+# Loading compiled kernels takes less than this; past it, they are being compiled.
+_LOADING_SECONDS = 3
+_OPEN_FILES = 10_240
+
+
+def create_worker() -> FastAPI:
+    """The application, in a process tuned to keep small requests quick beside heavy ones."""
+    # A thread that comes back from a kernel waits this long for the interpreter lock.
+    sys.setswitchinterval(0.0005)
+    app = create_app()
+    warm_up()
+    gc.freeze()  # Else each full collection walks every imported module, and all requests wait.
+    return app
+
+
+def _allow_a_lecture_hall_of_connections() -> None:
+    """A browser opens up to six, and the usual soft limit on open files is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 < soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _check_address(host: str, port: int) -> None:
+    """uvicorn would find out only after the kernels were compiled."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from None
+
+
+def _compile_kernels() -> None:
+    """Once, before any worker starts, so that the workers find them in the cache."""
+    notice = (
+        "Compiling the numerical code for this computer. This can take a minute; "
+        "later starts reuse it."
+    )
+    timer = threading.Timer(_LOADING_SECONDS, typer.echo, [notice])
+    timer.start()
+    try:
+        warm_up()
+    finally:
+        timer.cancel()
+
+
+def _announcement(host: str, port: int, root_path: str) -> str:
+    is_public = host in ("0.0.0.0", "::")
+    shown = "localhost" if is_public else f"[{host}]" if ":" in host else host
+    path = f"{root_path}/"
+    lines = [f"SOM Lab is ready: open http://{shown}:{port}{path}"]
+    if is_public:
+        lines.append(f"Other computers can use http://{socket.gethostname()}:{port}{path}")
+    return "\n".join([*lines, "Press Ctrl+C to stop."])
+
+
+def run_server(host: str, port: int, workers: int, root_path: str) -> None:
+    Limits.from_environment()  # A mistyped limit is reported now, not by each worker.
+    _check_address(host, port)
+    _allow_a_lecture_hall_of_connections()
+    _compile_kernels()
+    typer.echo(_announcement(host, port, root_path))
+    uvicorn.run(
+        "somlab.app.startup:create_worker",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        root_path=root_path,
+        ws="none",
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=65,  # Longer than the 60 s for which proxies reuse a connection.
+        timeout_graceful_shutdown=5,
+    )

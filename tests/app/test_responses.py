@@ -1,0 +1,240 @@
+"""Lanes and streaming, driven through ASGI so that a test can stall or leave at a known moment."""
+
+import asyncio
+import itertools
+import json
+import threading
+import time
+
+import numpy as np
+import pytest
+from fastapi import Response
+
+from somlab.app import lanes
+from somlab.app.errors import OUR_FAULT
+from somlab.app.limits import Limits
+from somlab.app.responses import CHUNK_BYTES, TURN_SECONDS, Computed, Streamed, to_json
+from somlab.app.server import create_app
+from somlab.core.errors import InputError
+
+SMALL, HEAVY = 0.01, 10
+
+
+class Visit:
+    """A client that asks for a response, and reads `patience` messages before it stalls."""
+
+    def __init__(self, app, response, patience=None):
+        self.messages = []
+        self.patience = patience
+        self.has_left = asyncio.Event()
+        self.has_stalled = asyncio.Event()
+        self.is_reading = asyncio.Event()
+        path = f"/{id(self)}"
+        app.router.add_route(path, lambda _request: response)
+        scope = {"type": "http", "method": "GET", "path": path, "headers": [], "query_string": b""}
+        self.task = asyncio.create_task(app(scope, self.receive, self.send))
+
+    async def receive(self):
+        await self.has_left.wait()
+        return {"type": "http.disconnect"}
+
+    async def send(self, message):
+        if len(self.messages) == self.patience:
+            self.has_stalled.set()
+            await asyncio.Event().wait()
+        self.messages.append(message)
+        if "body" in message:
+            self.is_reading.set()
+
+    async def finished(self):
+        await asyncio.wait_for(self.task, 20)
+        return self
+
+    @property
+    def status(self):
+        return self.messages[0]["status"]
+
+    @property
+    def headers(self):
+        return {name.decode(): value.decode() for name, value in self.messages[0]["headers"]}
+
+    @property
+    def body(self):
+        return b"".join(message.get("body", b"") for message in self.messages)
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.body.splitlines()]
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+pytestmark = pytest.mark.anyio
+
+
+def app_with(**limits):
+    return create_app(Limits(**limits))
+
+
+def endless(counter, padding=0):
+    for number in counter:
+        yield {"number": number, "padding": "x" * padding}
+
+
+def burn(seconds):
+    start = time.thread_time()
+    while time.thread_time() - start < seconds:
+        pass
+
+
+def thread_name():
+    return threading.current_thread().name
+
+
+def test_json_keeps_every_bit_and_takes_strided_arrays():
+    values = np.random.default_rng(0).normal(size=(50, 4)) * 10.0 ** np.arange(-150, 250, 100)
+    read = json.loads(to_json({"all": values, "columns": values[:, ::2], "one": values[0, 0]}))
+    assert read == {"all": values.tolist(), "columns": values[:, ::2].tolist(), "one": values[0, 0]}
+
+
+async def test_the_first_line_leaves_before_the_second_is_computed():
+    may_go_on = threading.Event()
+
+    def lines():
+        yield {"step": 0}
+        assert may_go_on.wait(20)
+        yield None
+        yield {"step": 1}
+
+    visit = Visit(app_with(), Streamed(lines(), seconds=SMALL))
+    await visit.is_reading.wait()
+    assert visit.lines == [{"step": 0}]
+    may_go_on.set()
+    await visit.finished()
+    assert visit.lines == [{"step": 0}, {"step": 1}]
+    assert visit.headers["content-type"] == "application/x-ndjson"
+    assert visit.headers["x-accel-buffering"] == "no"
+    assert visit.messages[-1]["more_body"] is False
+
+
+async def test_an_error_before_the_first_line_is_a_refusal():
+    def lines():
+        yield None
+        raise InputError("No.")
+
+    visit = await Visit(app_with(), Streamed(lines(), seconds=SMALL)).finished()
+    assert (visit.status, visit.lines) == (422, [{"error": "No."}])
+
+
+@pytest.mark.parametrize(
+    ("error", "sentence"), [(InputError("No."), "No."), (KeyError("secret"), OUR_FAULT)]
+)
+async def test_a_later_error_follows_the_lines_already_computed(error, sentence):
+    def lines():
+        yield from ({"step": step} for step in range(3))
+        raise error
+
+    visit = await Visit(app_with(), Streamed(lines(), seconds=SMALL)).finished()
+    assert visit.lines == [{"step": 0}, {"step": 1}, {"step": 2}, {"error": sentence}]
+
+
+async def test_our_own_failure_is_a_sentence_that_a_sandboxed_page_can_read():
+    visit = Visit(app_with(), Computed(lambda: 1 / 0, seconds=SMALL))
+    with pytest.raises(ZeroDivisionError):
+        await visit.finished()
+    assert (visit.status, visit.lines) == (500, [{"error": OUR_FAULT}])
+    assert visit.headers["access-control-allow-origin"] == "*"
+
+
+async def test_a_finished_response_passes_through_whole():
+    text = "1,2\n" * CHUNK_BYTES
+    response = Computed(lambda: Response(text, media_type="text/csv"), seconds=SMALL)
+    visit = await Visit(app_with(), response).finished()
+    assert visit.body.decode() == text
+    assert visit.headers["content-type"].startswith("text/csv")
+
+
+async def test_a_client_that_leaves_gets_no_further_turn():
+    may_go_on, steps = threading.Event(), []
+
+    def lines():
+        for step in itertools.count():
+            steps.append(step)
+            yield {"step": step}
+            assert may_go_on.wait(20)
+            time.sleep(2 * TURN_SECONDS)
+
+    app = app_with()
+    visit = Visit(app, Streamed(lines(), seconds=SMALL))
+    await visit.is_reading.wait()
+    visit.has_left.set()
+    await visit.finished()
+    assert app.state.lanes.small.n_jobs == 0
+    may_go_on.set()
+    await asyncio.sleep(10 * TURN_SECONDS)
+    assert steps in ([0], [0, 1])
+
+
+async def test_stalled_clients_hold_no_thread_and_little_memory():
+    app, counter = app_with(), itertools.count()
+    stalled = [
+        Visit(app, Streamed(endless(counter, 1000), seconds=SMALL), patience=2) for _ in range(10)
+    ]
+    for visit in stalled:
+        await visit.has_stalled.wait()
+    other = await Visit(app, Computed(lambda: 42, seconds=SMALL)).finished()
+    assert other.lines == [42]
+    assert next(counter) <= 10 * (2 + CHUNK_BYTES // 1000)
+    for visit in stalled:
+        visit.has_left.set()
+        await visit.finished()
+
+
+async def test_a_stalled_client_loses_its_seat():
+    app = app_with(max_stall_seconds=0.01)
+    await Visit(app, Streamed(endless(itertools.count()), seconds=HEAVY), patience=2).finished()
+    assert app.state.lanes.heavy.n_jobs == 0
+
+
+async def test_a_full_heavy_lane_refuses_heavy_work_and_serves_small():
+    app, may_finish = app_with(max_heavy_requests=1), threading.Event()
+    first = Visit(app, Computed(lambda: may_finish.wait(20), seconds=HEAVY))
+    while not app.state.lanes.heavy.n_jobs:
+        await asyncio.sleep(0)
+
+    refused = await Visit(app, Computed(thread_name, seconds=HEAVY)).finished()
+    assert refused.status == 503
+    assert int(refused.headers["retry-after"]) > 0
+    assert "Retry-After" in refused.headers["access-control-expose-headers"]
+    assert "limit of 1 heavy" in refused.lines[0]["error"]
+    small = await Visit(app, Computed(thread_name, seconds=SMALL)).finished()
+    assert "small" in small.lines[0]
+
+    may_finish.set()
+    assert (await first.finished()).lines == [True]
+    again = await Visit(app, Computed(thread_name, seconds=HEAVY)).finished()
+    assert "heavy" in again.lines[0]
+
+
+async def test_work_estimated_past_the_budget_never_starts():
+    visit = await Visit(app_with(), Computed(pytest.fail, seconds=31)).finished()
+    assert visit.status == 413
+    assert "allows 30" in visit.lines[0]["error"]
+
+
+async def test_underestimated_work_moves_to_the_heavy_lane_and_is_then_stopped(monkeypatch):
+    monkeypatch.setattr(lanes, "SMALL_SECONDS", 0.02)
+
+    def lines():
+        while True:
+            burn(0.005)
+            yield {"thread": thread_name()}
+
+    visit = Visit(app_with(max_cpu_seconds=0.1), Streamed(lines(), seconds=SMALL))
+    first, *_, last, error = (await visit.finished()).lines
+    assert "small" in first["thread"]
+    assert "heavy" in last["thread"]
+    assert "used up the 0.1 seconds" in error["error"]
