@@ -1,0 +1,90 @@
+"""How well a map's nodes separate known classes."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pandas import Series, factorize
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import coo_array
+
+from somlab.core.arrays import Floats, Ints
+from somlab.core.errors import InputError
+
+
+class ClassScores(NamedTuple):
+    classes: list[Any]  # Sorted; the other fields follow this order.
+    confusion: Ints  # Rows are true classes, columns those that the map gives.
+    precision: Floats  # 0 for a class that the map never gives.
+    recall: Floats
+    micro_precision: float  # The share of points given their true class.
+
+
+def match_classes(
+    labels: ArrayLike, y: Iterable[Hashable], n_nodes: int, *, one_to_one: bool = False
+) -> list[Any]:
+    """Each node's class: the commonest among its points, or None if none of them has a class.
+
+    `labels` holds each point's node and `y` its class, where None or NaN means unknown. With
+    `one_to_one`, no two nodes share a class, and the most points match (the Hungarian method).
+    """
+    nodes, codes, classes = _known(labels, y, n_nodes)
+    votes = coo_array((np.ones(len(nodes)), (nodes, codes)), (n_nodes, len(classes))).tocsr()
+    if one_to_one:
+        chosen = dict(zip(*linear_sum_assignment(votes.toarray(), maximize=True), strict=True))
+    else:
+        commonest = np.ravel(votes.argmax(axis=1))
+        chosen = {node: commonest[node] for node in np.unique(nodes)}
+    return [classes[chosen[node]] if node in chosen else None for node in range(n_nodes)]
+
+
+def class_scores(
+    labels: ArrayLike, y: Iterable[Hashable], node_classes: Sequence[Any] | None = None
+) -> ClassScores:
+    """Score the points of known class, each taking the class of its node.
+
+    By default that is the node's commonest. For held-out points, pass `match_classes` of the
+    training points; a point whose node has no class then counts as wrong.
+    """
+    if node_classes is None:
+        nodes, codes, classes = _known(labels, y, None)
+        true = [classes[code] for code in codes]
+        return class_scores(nodes, true, match_classes(nodes, true, int(nodes.max()) + 1))
+    nodes, codes, classes = _known(labels, y, len(node_classes))
+    # A class that only the nodes name still needs its column.
+    merged, classes = _encode([*classes, *node_classes])
+    true_codes, given = merged[codes], merged[-len(node_classes) :][nodes]
+    confusion = np.zeros((len(classes), len(classes)), dtype=np.int64)
+    np.add.at(confusion, (true_codes[given >= 0], given[given >= 0]), 1)
+    right = confusion.diagonal()
+    return ClassScores(
+        classes,
+        confusion,
+        right / np.maximum(confusion.sum(axis=0), 1),
+        right / np.maximum(np.bincount(true_codes, minlength=len(classes)), 1),
+        float(right.sum() / len(nodes)),
+    )
+
+
+def _encode(values: Iterable[Hashable]) -> tuple[Ints, list[Any]]:
+    plain = values.tolist() if isinstance(values, np.ndarray) else list(values)
+    codes, classes = factorize(Series(plain, dtype=object), sort=True)
+    return codes, classes.tolist()
+
+
+def _known(
+    labels: ArrayLike, y: Iterable[Hashable], n_nodes: int | None
+) -> tuple[Ints, Ints, list[Any]]:
+    """The node and the class number of each point that has a class, and the classes."""
+    nodes = np.asarray(labels)
+    if nodes.ndim != 1 or getattr(y, "ndim", 1) != 1:
+        raise InputError("The labels and the classes must each be one flat list.")
+    codes, classes = _encode(y)
+    if len(nodes) != len(codes):
+        raise InputError(f"There are {len(nodes)} points but {len(codes)} classes; give one each.")
+    if not classes:
+        raise InputError("No point has a class, so there is nothing to score.")
+    if nodes.dtype.kind not in "iu" or nodes.min() < 0 or nodes.max() >= (n_nodes or np.inf):
+        raise InputError("Each label must be the number of one of the map's nodes.")
+    return nodes[codes >= 0], codes[codes >= 0], classes

@@ -1,0 +1,54 @@
+"""Where the nodes start. A new way is one function, and one line in `INITIALIZATIONS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.random import RandomState
+from numpy.typing import ArrayLike
+
+from somlab.core.arrays import Floats
+from somlab.core.checks import check_choice, check_nodes
+from somlab.core.initializations.pci import pci
+from somlab.core.lattices import Lattice, lattice_of
+from somlab.core.points import PointSet
+from somlab.core.seeds import seeded
+
+Start = Callable[[PointSet, Lattice, RandomState], ArrayLike]
+
+
+@dataclass(frozen=True)
+class Initialization:
+    function: Start
+    label: str
+    description: str
+    random: bool = False  # Whether the seed changes its result.
+    lattices: tuple[str, ...] | None = None  # Those it can start, if not all.
+
+    def nodes(self, points: PointSet, lattice: Lattice, seed: int) -> Floats:
+        """The function's nodes, checked. One that is not random always gets the same seed."""
+        with seeded(seed if self.random else 0) as generator:
+            nodes = check_nodes(self.function(points, lattice, generator), points.n_features)
+        if len(nodes) != lattice.n_nodes:
+            lattice_of(nodes, lattice.shape, lattice.name)
+        return nodes
+
+
+def ri(points: PointSet, lattice: Lattice, generator: RandomState) -> Floats:
+    """Data points drawn independently, with replacement."""
+    return points.X[generator.randint(points.n_points, size=lattice.n_nodes)]
+
+
+INITIALIZATIONS = {
+    "pci": Initialization(pci, "PCI", "Evenly spaced along the principal components."),
+    "ri": Initialization(ri, "RI", "On data points picked at random.", random=True),
+}
+
+
+def check_initialization(init: Any) -> Initialization:
+    """The entry for a name; or a passing one for a function, or for given nodes."""
+    if isinstance(init, str) or init is None:
+        return check_choice("init", init, INITIALIZATIONS)
+    if callable(init):
+        return Initialization(init, "Custom", "The caller's function.", random=True)
+    return Initialization(lambda *_: init, "Given", "The caller's nodes.")

@@ -1,0 +1,31 @@
+"""PCI: a regular grid on the principal components."""
+
+import numpy as np
+from numpy.random import RandomState
+
+from somlab.core.arrays import Floats
+from somlab.core.lattices import Lattice
+from somlab.core.points import PointSet
+
+
+def pci(points: PointSet, lattice: Lattice, generator: RandomState) -> Floats:
+    """Centred on the mean, with the data's own variance along each component."""
+    mean, components, variances, _ = points.pca
+    nodes = np.tile(mean, (lattice.n_nodes, 1))
+    for places, component, variance in zip(
+        unit_grid(lattice).T, components, variances, strict=False
+    ):
+        nodes += np.outer(places * np.sqrt(variance), component)
+    return nodes
+
+
+def unit_grid(lattice: Lattice) -> Floats:
+    """The nodes' places on one or two axes, with mean 0 and variance 1; the longer side first."""
+    if lattice.kind.closed:
+        angles = 2 * np.pi * np.arange(lattice.n_nodes) / lattice.n_nodes
+        return np.asarray(np.sqrt(2) * np.column_stack([np.cos(angles), np.sin(angles)]))
+    sides = [(lattice.cols, 0), (lattice.rows, 1)]
+    axes = [axis for size, axis in sorted(sides, key=lambda side: -side[0]) if size > 1]
+    places = lattice.positions[:, axes]
+    places = places - places.sum(axis=0) / len(places)
+    return np.asarray(places / np.sqrt((places * places).sum(axis=0) / len(places)))

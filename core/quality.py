@@ -1,0 +1,89 @@
+"""How well a map fits its points. Each function takes X, the nodes, and how they are joined."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from somlab.core.arrays import Floats, Ints
+from somlab.core.checks import check_nodes, check_rows
+from somlab.core.frames import Frame
+from somlab.core.lattices import Shape, lattice_of
+from somlab.core.points import Points, as_points
+from somlab.core.search import distances_to_own_node, nearest_nodes, second_nearest_nodes
+
+
+class Measures(NamedTuple):
+    fvu: float
+    node_fvu: float
+    quantization_error: float  # The mean distance to the nearest node.
+    topographic_error: float  # The share of points whose two nearest nodes are not neighbours.
+    chain_length: float  # The total length of the lattice's edges, in the data's units.
+    empty_nodes: int
+
+
+def frame_of(
+    X: Points, nodes: ArrayLike, shape: Shape | None = None, lattice: str | None = None
+) -> Frame:
+    """A lone frame of these nodes on these points, checked."""
+    points = as_points(X)
+    checked = check_nodes(nodes, points.n_features)
+    joined = lattice_of(checked, shape, lattice)
+    return Frame(0, checked, {"step": 0}, None, None, points=points, lattice=joined)
+
+
+def fvu(
+    X: Points, nodes: ArrayLike, shape: Shape | None = None, lattice: str | None = None
+) -> float:
+    """Σ d²(x) / Σ ‖x − mean‖², with d the distance to the broken line, or a grid's surface."""
+    return frame_of(X, nodes, shape, lattice).fvu
+
+
+def node_fvu(X: Points, nodes: ArrayLike) -> float:
+    """The same fraction, with d the distance to the nearest node."""
+    return frame_of(X, nodes).node_fvu
+
+
+def assign(X: Points, nodes: ArrayLike) -> Ints:
+    """Each point's nearest node; a tie goes to the lowest index."""
+    return frame_of(X, nodes).labels
+
+
+def hits(X: Points, nodes: ArrayLike) -> Ints:
+    """How many points each node has."""
+    frame = frame_of(X, nodes)
+    return np.bincount(frame.labels, minlength=len(frame.nodes))
+
+
+def measures(
+    X: Points, nodes: ArrayLike, shape: Shape | None = None, lattice: str | None = None
+) -> Measures:
+    """All the measures that need no classes."""
+    frame = frame_of(X, nodes, shape, lattice)
+    blocks, n_nodes = frame.points.blocks, len(frame.nodes)
+    first = frame.known_labels = nearest_nodes(blocks, frame.nodes)
+    torn = np.zeros(1, dtype=bool)
+    if n_nodes > 1:
+        second, cols = second_nearest_nodes(blocks, frame.nodes), frame.lattice.cols
+        torn = frame.lattice.distance(*np.divmod(first, cols), *np.divmod(second, cols)) > 1
+    return Measures(
+        fvu=frame.fvu,
+        node_fvu=frame.node_fvu,
+        quantization_error=float(np.sqrt(distances_to_own_node(blocks, frame.nodes, first)).mean()),
+        topographic_error=float(torn.mean()),
+        chain_length=float(edge_lengths(frame.nodes, frame.lattice.edges).sum()),
+        empty_nodes=n_nodes - int(np.count_nonzero(np.bincount(first))),
+    )
+
+
+def u_matrix(nodes: ArrayLike, shape: Shape | None = None, lattice: str | None = None) -> Floats:
+    """Each node's mean distance to its neighbours, in the order of the nodes."""
+    checked = check_rows(nodes, "node")
+    edges = lattice_of(checked, shape, lattice).edges
+    ends, lengths = edges.ravel(), np.repeat(edge_lengths(checked, edges), 2)
+    totals = np.bincount(ends, lengths, minlength=len(checked))
+    return totals / np.maximum(np.bincount(ends, minlength=len(checked)), 1)
+
+
+def edge_lengths(nodes: Floats, edges: Ints) -> Floats:
+    return np.asarray(np.linalg.norm(nodes[edges[:, 1]] - nodes[edges[:, 0]], axis=1))

@@ -1,0 +1,37 @@
+"""How the neighbourhood's width changes during a run."""
+
+from dataclasses import dataclass
+
+from somlab.core.lattices import Lattice
+
+NARROWEST = 2
+
+
+@dataclass(frozen=True)
+class Schedule:
+    label: str
+    description: str
+    shrinks: bool = False
+    hurries: bool = False  # Every width but the last gets a single step.
+
+    def widths(self, lattice: Lattice, width: float) -> tuple[float, float]:
+        """The first width and the last. From one to the other it falls by 1 at a time."""
+        if not self.shrinks:
+            return width, width
+        return float(max(max(lattice.rows, lattice.cols) // 2 + 1, NARROWEST)), float(NARROWEST)
+
+
+SCHEDULES = {
+    "constant": Schedule("Constant", "One width from start to finish."),
+    "shrink-on-convergence": Schedule(
+        "Shrink on convergence",
+        "Start at half the map, and narrow by one each time learning settles (Strategy 1).",
+        shrinks=True,
+    ),
+    "shrink-each-step": Schedule(
+        "Shrink each step",
+        "Start at half the map, and narrow by one after every step (Strategy 2).",
+        shrinks=True,
+        hurries=True,
+    ),
+}

@@ -1,0 +1,18 @@
+"""Compiling ahead of the first request."""
+
+from somlab.core.initializations import INITIALIZATIONS
+from somlab.core.patterns import make_pattern
+from somlab.core.quality import measures
+from somlab.core.som import SOM
+from somlab.core.terms import update_terms
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from the cache, so that no later call waits for that."""
+    X = make_pattern("c", n_points=40)
+    for name, start in INITIALIZATIONS.items():
+        if start.lattices is None or "chain" in start.lattices:
+            SOM(6, init=name, max_steps=1).fit(X)
+    nodes = SOM(6, rule="online", max_steps=1).fit(X).nodes_
+    measures(X, nodes)
+    update_terms(X, nodes).weights(0)
