@@ -3,6 +3,8 @@ from .classes import class_scores as class_scores
 from .classes import match_classes as match_classes
 from .combinations import Conflict as Conflict
 from .combinations import conflicts as conflicts
+from .datasets import DATASETS as DATASETS
+from .datasets import load_dataset as load_dataset
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .frames import Frame as Frame
@@ -23,6 +25,7 @@ from .pca import StepwisePCA as StepwisePCA
 from .points import PointSet as PointSet
 from .points import PrincipalComponents as PrincipalComponents
 from .points import principal_components as principal_components
+from .preparation import Preparation as Preparation
 from .projection import Projection as Projection
 from .projection import project as project
 from .quality import Measures as Measures
@@ -35,6 +38,8 @@ from .quality import u_matrix as u_matrix
 from .rules import RULES as RULES
 from .schedules import SCHEDULES as SCHEDULES
 from .som import SOM as SOM
+from .tables import read_table as read_table
+from .tables.fitting import fit_table as fit_table
 from .terms import UpdateTerms as UpdateTerms
 from .terms import update_terms as update_terms
 from .warmup import warm_up as warm_up

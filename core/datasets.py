@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-import pandas as pd
 import pooch
-from numpy.typing import NDArray
 from sklearn.datasets import load_iris, load_wine
 
 from somlab.core.errors import InputError
+from somlab.core.tables import Data, Table, read_table
+from somlab.core.tables.grid import Grid, Role, quoted
+
+Columns = dict[str, list[str]]
 
 ARCHIVE_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/"
 
@@ -35,54 +36,54 @@ class Dataset:
     credit: str
     shape: tuple[int, int]
     """Rows and columns once parsed. Mirrors differ in their bytes, so this stands for a hash."""
-    parse: Callable[[Path], pd.DataFrame]
+    parse: Callable[[Path], Columns]
     label_column: str | None
     ignored: tuple[str, ...] = ()
     file: str = ""
     address: str = ""
 
 
-@dataclass(frozen=True)
-class Data:
-    points: NDArray[np.float64]
-    features: list[str]
-    classes: NDArray[np.intp] | None
-    class_names: list[str]
+def _bundled(load: Callable[[], Any], label_column: str) -> Columns:
+    bunch = load()
+    columns = [list(map(str, column)) for column in bunch.data.T.tolist()]
+    labels = bunch.target_names[bunch.target].tolist()
+    return dict(zip(bunch.feature_names, columns, strict=True)) | {label_column: labels}
 
 
-def _bundled(load: Callable[..., Any], label_column: str) -> pd.DataFrame:
-    bunch = load(as_frame=True)
-    return bunch.data.assign(**{label_column: bunch.target_names[bunch.target]})
+def _columns(path: Path, names: list[str] | None = None, sheet: str | None = None) -> Columns:
+    columns = read_table(path, sheet=sheet).columns
+    names = names or [column.name for column in columns]
+    return {name: column.cells for name, column in zip(names, columns, strict=True)}
 
 
-def _abalone(path: Path) -> pd.DataFrame:
+def _abalone(path: Path) -> Columns:
     weights = [f"{part}_weight" for part in ("whole", "shucked", "viscera", "shell")]
-    return pd.read_csv(path, names=["sex", "length", "diameter", "height", *weights, "rings"])
+    return _columns(path, ["sex", "length", "diameter", "height", *weights, "rings"])
 
 
-def _forest_fires(path: Path) -> pd.DataFrame:
-    frame = pd.read_csv(path)
+def _forest_fires(path: Path) -> Columns:
+    columns = _columns(path)
     for column, names in (("month", _MONTHS), ("day", _DAYS)):
-        frame[column] = [names.index(name) + 1 for name in frame[column]]
-    return frame
+        columns[column] = [str(names.index(name) + 1) for name in columns[column]]
+    return columns
 
 
-def _breast_cancer(path: Path) -> pd.DataFrame:
+def _breast_cancer(path: Path) -> Columns:
     traits = ["radius", "texture", "perimeter", "area", "smoothness", "compactness"]
     traits += ["concavity", "concave_points", "symmetry", "fractal_dimension"]
     nuclei = [f"{trait}_{summary}" for summary in ("mean", "error", "worst") for trait in traits]
-    names = ["id", "outcome", "time", *nuclei, "tumor_size", "lymph_nodes"]
-    return pd.read_csv(path, names=names, na_values="?")
+    return _columns(path, ["id", "outcome", "time", *nuclei, "tumor_size", "lymph_nodes"])
 
 
-def _blood_transfusion(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, header=0, names=["recency", "frequency", "volume", "time", "donated"])
+def _blood_transfusion(path: Path) -> Columns:
+    return _columns(path, ["recency", "frequency", "volume", "time", "donated"])
 
 
-def _user_knowledge(path: Path) -> pd.DataFrame:
-    sheets = pd.read_excel(path, sheet_name=[1, 2], usecols="A:F", engine="calamine")
-    frame = pd.concat(sheets.values(), ignore_index=True).rename(columns=str.strip)
-    return frame.replace({"UNS": {"very_low": "Very Low"}})
+def _user_knowledge(path: Path) -> Columns:
+    training, test = _columns(path, sheet="2"), _columns(path, sheet="3")
+    columns = {name: training[name] + test[name] for name in list(training)[:6]}
+    columns["UNS"] = [level.replace("very_low", "Very Low") for level in columns["UNS"]]
+    return columns
 
 
 DATASETS = {
@@ -170,24 +171,12 @@ def dataset_status(name: str) -> Literal["ready", "downloadable", "missing"]:
 
 
 def load_dataset(name: str) -> Data:
-    """Return a data set's complete rows, unscaled."""
-    dataset = _find(name)
-    frame = _read(name).dropna()
-    features = [c for c in frame if c != dataset.label_column and c not in dataset.ignored]
-    points = np.ascontiguousarray(frame[features], dtype=np.float64)
-    if dataset.label_column is None:
-        return Data(points, features, None, [])
-    classes, names = pd.factorize(frame[dataset.label_column].astype(str), sort=True)
-    return Data(points, features, classes, list(names))
+    """A data set's complete rows, unscaled, with the features that the papers use."""
+    return dataset_table(name).select()
 
 
-def _find(name: str) -> Dataset:
-    if name not in DATASETS:
-        raise InputError(f"There is no data set {name!r}. Choose from {', '.join(DATASETS)}.")
-    return DATASETS[name]
-
-
-def _read(name: str) -> pd.DataFrame:
+def dataset_table(name: str) -> Table:
+    """A data set with all its columns, to choose from."""
     dataset, status = _find(name), dataset_status(name)
     if status == "missing":
         raise _unavailable(dataset, "is missing")
@@ -196,15 +185,29 @@ def _read(name: str) -> pd.DataFrame:
     return _parse(dataset, data_folder() / dataset.file)
 
 
-def _parse(dataset: Dataset, path: Path) -> pd.DataFrame:
+def _find(name: str) -> Dataset:
+    if name not in DATASETS:
+        raise InputError(f"There is no data set {quoted(name)}. Choose from {', '.join(DATASETS)}.")
+    return DATASETS[name]
+
+
+def _parse(dataset: Dataset, path: Path) -> Table:
     try:
-        frame = dataset.parse(path)
-    except Exception as error:  # A wrong file fails in as many ways as there are parsers.
-        raise _unavailable(dataset, "cannot be read") from error
-    numbers = frame.drop(columns=dataset.label_column or [], errors="ignore")
-    if frame.shape != dataset.shape or numbers.select_dtypes("number").shape != numbers.shape:
+        columns = dataset.parse(path)
+    except (ValueError, KeyError) as error:
+        raise _unavailable(dataset, "does not hold the expected table") from error
+    roles: dict[int, Role] = {
+        at: "label" if name == dataset.label_column else "feature"
+        for at, name in enumerate(columns)
+        if name not in dataset.ignored
+    }
+    roles |= {at: "ignored" for at in range(len(columns)) if at not in roles}
+    cells = list(columns.values())
+    table = Table(Grid(list(columns), cells, list(range(1, len(cells[0]) + 1)), roles=roles))
+    has_words = any(column.n_problems for column in table.choose().features)
+    if has_words or (len(cells[0]), len(cells)) != dataset.shape:
         raise _unavailable(dataset, "does not hold the expected table")
-    return frame
+    return table
 
 
 def _download(dataset: Dataset) -> None:

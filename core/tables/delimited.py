@@ -1,0 +1,147 @@
+"""Text whose values are parted by tabs, semicolons, bars, commas or spaces."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from somlab.core.errors import InputError
+from somlab.core.tables.grid import Rows, collect, quoted
+from somlab.core.tables.limits import TableLimits
+from somlab.core.tables.numbers import DecimalMark, is_number, is_word
+
+SPACES = " "
+# In order of preference: a comma may also be a decimal mark, and a space part of a name.
+_SEPARATORS = ("\t", ";", "|", ",")
+_COMMENT = re.compile(r"\s*(?:[#%]+\s|##|//)")
+_EXCEL_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?\W*$')
+_SPACED_VALUE = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 100, 400
+_SHEET_ROWS = 2**20
+
+
+def lines_of(text: str, limits: TableLimits) -> Iterator[str]:
+    """The lines, lazily, each with a plain line end."""
+    # A spreadsheet may save a line for each of its empty rows.
+    limits.check_shape(max(text.count("\n"), text.count("\r")) - _SHEET_ROWS, 0)
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
+
+
+def split_text(text: str, decimal: DecimalMark | None, limits: TableLimits) -> tuple[Rows, str]:
+    """The rows, and the separator that parted them."""
+    lines = (line for line in lines_of(text, limits) if line.strip() and not _COMMENT.match(line))
+    sample = [line[:_SNIFFED_CHARACTERS].rstrip("\n") for line in islice(lines, _SNIFFED_LINES)]
+    hint = _EXCEL_HINT.match(sample[0]) if sample else None
+    separator = hint[1] if hint else _choose_separator(sample, decimal)
+    if separator == SPACES:
+        numbered = enumerate((split_spaces(line, limits) for line in lines_of(text, limits)), 1)
+        rows = collect(numbered, limits)
+        _join_words(rows.cells)
+    else:
+        # One endless row would be split whole before it could be counted.
+        limits.check_cells(text.count(separator) / 2 - 10_000)
+        rows = collect(_split_on(separator, text, limits), limits)
+        if separator == "\t":
+            _close_up_tabs(rows.cells)
+    if hint:
+        del rows.cells[:1], rows.numbers[:1]
+    return rows, separator
+
+
+def split_spaces(line: str, limits: TableLimits) -> list[str]:
+    line = line.rstrip().removesuffix(";")  # MATLAB ends a row so.
+    most = int(min(limits.max_columns + 100, len(line)))
+    if '"' not in line:
+        return line.split(maxsplit=most)
+    return [found[2] or found[1] for found in islice(_SPACED_VALUE.finditer(line), most)]
+
+
+def _choose_separator(lines: list[str], decimal: DecimalMark | None) -> str:
+    """Of those that split the lines, the one that puts most of the text into numbers."""
+    # The end of the sample is clear of titles.
+    body = lines[len(lines) // 2 :]
+    scores = {}
+    for separator in _SEPARATORS:
+        rows = [next(csv.reader([line], delimiter=separator)) for line in body]
+        if any(len(row) > 1 for row in rows):
+            scores[separator] = _numeric_length([row for row in rows if len(row) > 1])
+    if not scores:
+        return SPACES
+    best = max(scores, key=scores.__getitem__)
+
+    spaced = [line.removesuffix(";").split() for line in body]
+    if _numeric_length(spaced) <= scores[best]:
+        return best
+    if best == "," and max(map(len, spaced)) == 1:
+        return "," if _is_pairs(lines, decimal) else SPACES
+    cuts_words = sum(any(best in cell and is_word(cell) for cell in row) for row in spaced)
+    has_gaps = best == "\t" and all(best in line for line in body) and scores[best] > 0
+    return best if has_gaps or 2 * cuts_words > len(body) else SPACES
+
+
+def _numeric_length(rows: list[list[str]]) -> int:
+    return sum(len(cell.strip()) for row in rows for cell in row if is_number(cell))
+
+
+def _is_pairs(lines: list[str], decimal: DecimalMark | None) -> bool:
+    """Lines such as 1,5 are two whole numbers, or one with a decimal comma."""
+    first = next(at for at, line in enumerate(lines) if "," in line)
+    if decimal:
+        return decimal == "." or is_word(lines[first])
+    if first == 0 or is_word(lines[first]) or "." in "".join(lines[first:]):
+        return True
+    raise InputError(
+        f"{quoted(lines[first])} could be one number or two. Give each column a name in a "
+        "header row, or set the decimal mark: a comma for one number, a point for two."
+    )
+
+
+def _split_on(separator: str, text: str, limits: TableLimits) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines_of(text, limits), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for row in reader:
+            # An unclosed quote swallows the lines below it, separators and all.
+            if reader.line_num > number and _holds_rows(row, separator):
+                raise csv.Error
+            yield number, row
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f'Row {number} opens a quotation mark (") that is not closed, or holds a value too '
+            "long to read."
+        ) from None
+
+
+def _holds_rows(row: list[str], separator: str) -> bool:
+    inner_lines = (line for cell in row for line in cell.split("\n")[1:] if separator in line)
+    return any(is_number(value) for line in inner_lines for value in line.split(separator, 50))
+
+
+def _close_up_tabs(rows: list[list[str]]) -> None:
+    """Tabs typed to line values up leave gaps that are not missing values.
+
+    They show as rows of different lengths, most of which hold the same, full, number of values.
+    """
+    if len(set(map(len, rows[len(rows) // 2 :]))) == 1 and len(max(rows, key=len)) == len(rows[-1]):
+        return
+    counts = [len(row) - row.count("") for row in rows]
+    width = max(counts)
+    if 2 * counts.count(width) > len(rows):
+        for row, count in zip(rows, counts, strict=True):
+            if count == width < len(row):
+                row[:] = filter(None, row)
+
+
+def _join_words(rows: list[list[str]]) -> None:
+    """Where rows differ in length, neighbouring words among numbers are one name: Very Low."""
+    sample = rows[:_SNIFFED_LINES]
+    if not any(is_word(cell) for row in sample[len(sample) // 2 :] for cell in row):
+        return
+    width = min(map(len, sample[len(sample) // 2 :]))
+    for row in rows:
+        if len(row) > width and any(map(is_number, row)):
+            for at in range(len(row) - 1, 0, -1):
+                if len(row) > width and is_word(row[at]) and is_word(row[at - 1]):
+                    row[at - 1 : at + 1] = [f"{row[at - 1]} {row[at]}"]

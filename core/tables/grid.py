@@ -1,0 +1,78 @@
+"""What every format is read into: columns of text, and where each row stands in the file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Literal
+
+from somlab.core.errors import InputError
+from somlab.core.tables.limits import TableLimits
+
+Role = Literal["feature", "label", "ignored"]
+
+# Titles, comments and totals are not rows of the table, so they have some room beyond its limits.
+SPARE_ROWS = 1_000
+
+
+@dataclass
+class Rows:
+    """The rows that hold anything, and the number of each as an editor or spreadsheet shows it."""
+
+    cells: list[list[str]]
+    numbers: list[int]
+
+
+@dataclass
+class Grid:
+    names: list[str]
+    """As the file gives them; "" where it gives none."""
+    columns: list[list[str]]
+    row_numbers: list[int]
+    has_header: bool = True
+    roles: dict[int, Role] = field(default_factory=dict)
+    """The roles that the file itself declares."""
+    notes: list[str] = field(default_factory=list)
+    separator: str | None = None
+    """None where numbers are stored as numbers, as in workbooks and JSON."""
+
+
+def collect(numbered_rows: Iterable[tuple[int, list[str]]], limits: TableLimits) -> Rows:
+    """Gather the rows that are not blank, and stop as soon as they are clearly too many."""
+    rows, numbers = [], []
+    n_cells = 0
+    most_rows = limits.max_rows + SPARE_ROWS
+    most_cells = 1.1 * limits.max_cells + limits.max_rows + 10 * SPARE_ROWS
+    for number, row in numbered_rows:
+        if row and (row[0].strip() or "".join(row).strip()):
+            rows.append(row)
+            numbers.append(number)
+            n_cells += len(row)
+            if n_cells > most_cells or len(rows) > most_rows:
+                limits.check_shape(len(rows) - 1, n_cells // len(rows))
+                raise limits.too_many_cells()
+    return Rows(rows, numbers)
+
+
+def to_columns(rows: Rows, width: int, limits: TableLimits) -> list[list[str]]:
+    """Short rows lack their last values. A long one cannot be matched to the columns."""
+    if not rows.cells:
+        raise InputError("The table has no rows of data.")
+    limits.check_shape(len(rows.cells), width)
+    if set(map(len, rows.cells)) != {width}:
+        for number, row in zip(rows.numbers, rows.cells, strict=True):
+            if "".join(row[width:]).strip():
+                raise InputError(
+                    f"Row {number} has {len(row)} values, but the table has {width} "
+                    f"column{'s' * (width != 1)}. Remove the extra values, and put quotes round "
+                    "any value that contains the separator."
+                )
+            row[width:] = []
+            row += [""] * (width - len(row))
+    cells = list(chain.from_iterable(rows.cells))
+    return [cells[column::width] for column in range(width)]
+
+
+def quoted(text: str) -> str:
+    """A user's text, short enough to stand in a sentence."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
+    return f"“{text}”" if len(text) <= 40 else f"“{text[:39]}…”"

@@ -1,0 +1,128 @@
+"""JSON: records, arrays, columns, one record a line, and the layouts that pandas writes."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from somlab.core.errors import InputError
+from somlab.core.tables.grid import Grid, Rows, collect, to_columns
+from somlab.core.tables.layout import lay_out
+from somlab.core.tables.limits import TableLimits
+
+_OPENING = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*(?:[\[{"\]]|-?\d[^\]]*+(?:\]\s*$|$)))""")
+_SPACE = re.compile(r"\s*")
+# Numbers stay as written, to be read like those of any other format.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+
+
+def is_json(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def read_json(text: str, header: bool | None, limits: TableLimits) -> Grid:
+    # Parsed JSON takes many times its bytes, so its parts are counted first.
+    limits.check_shape((text.count("[") + text.count("{")) // 3 - 1_000, 0)
+    limits.check_cells(text.count(",") / 2 - 10_000)
+    try:
+        documents = list(_documents(text, limits))
+        return _to_grid(documents[0] if len(documents) == 1 else documents, header, limits)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"The JSON cannot be read at line {error.lineno}, character {error.colno}: "
+            f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}."
+        ) from None
+    except RecursionError:
+        raise InputError("The JSON is nested too deeply to be a table.") from None
+
+
+def _documents(text: str, limits: TableLimits) -> Iterator[Any]:
+    position = n_documents = 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        document, position = _DECODER.raw_decode(text, space.end())
+        n_documents += 1
+        limits.check_shape(n_documents - 1, 0)
+        yield document
+
+
+def _to_grid(document: Any, header: bool | None, limits: TableLimits) -> Grid:
+    if isinstance(document, dict):
+        return _from_object(document, header, limits)
+    limits.check_shape(len(document) - 1, 0)
+    if any(isinstance(item, dict) for item in document):
+        return _from_records(document, limits)
+    return lay_out(_array_rows(document, limits), None, header, limits)
+
+
+def _from_object(document: dict[str, Any], header: bool | None, limits: TableLimits) -> Grid:
+    lists = [value for value in document.values() if isinstance(value, list) and value]
+    if tables := [value for value in lists if isinstance(value[0], list | dict)]:
+        rows, names = max(tables, key=len), document.get("columns")
+        if isinstance(names, list) and isinstance(rows[0], list):
+            return _named(list(map(_text, names)), _array_rows(rows, limits), limits)
+        return _to_grid(rows, header, limits)
+
+    if lists:
+        columns = {name: value for name, value in document.items() if isinstance(value, list)}
+        limits.check_shape(max(map(len, lists)), len(columns))
+        if len(set(map(len, columns.values()))) > 1:
+            lengths = ", ".join(str(len(value)) for value in lists[:10])
+            raise InputError(f"The JSON's columns differ in length: {lengths}.")
+        rows = list(map(list, zip_longest(*columns.values())))
+        return _named(list(map(_text, columns)), _array_rows(rows, limits), limits)
+
+    objects = {name: value for name, value in document.items() if isinstance(value, dict)}
+    if len(objects) == 1:
+        return _from_object(next(iter(objects.values())), header, limits)
+    if not objects:
+        return _from_records([document], limits)
+    # pandas writes {column: {row: value}} or {row: {column: value}}; rows are numbered or many.
+    inner = next(iter(objects.values()))
+    outer_rank, inner_rank = ((all(map(str.isdigit, keys)), len(keys)) for keys in (objects, inner))
+    if outer_rank > inner_rank:
+        return _from_records(list(objects.values()), limits)
+    keys = list(dict.fromkeys(key for column in objects.values() for key in column))
+    limits.check_shape(len(keys), len(objects))
+    rows = [[column.get(key) for column in objects.values()] for key in keys]
+    return _named(list(map(_text, objects)), _array_rows(rows, limits), limits)
+
+
+def _from_records(records: list[Any], limits: TableLimits) -> Grid:
+    names: dict[str, None] = {}
+    for at, record in enumerate(records):
+        if not isinstance(record, dict | None):
+            raise InputError(f"Row {at + 1} of the JSON is not a record like the others.")
+        if record is None or not {dict, list}.isdisjoint(map(type, record.values())):
+            records[at] = record = dict(_flatten("", record or {}))
+        if not record.keys() <= names.keys():
+            names |= dict.fromkeys(record)
+            limits.check_shape(len(records), len(names))
+    rows = [list(map(record.get, names)) for record in records]
+    return _named(list(map(_text, names)), _array_rows(rows, limits), limits)
+
+
+def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, dict | list):
+        yield prefix, value
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value, 1):
+        yield from _flatten(f"{prefix[:200]}.{key}" if prefix else str(key), item)
+
+
+def _array_rows(arrays: list[Any], limits: TableLimits) -> Rows:
+    def texts(row: Any) -> list[str]:
+        values = row if isinstance(row, list) else [row]
+        return [v if type(v) is str and v.isascii() else _text(v) for v in values]
+
+    return collect(enumerate(map(texts, arrays), 1), limits)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()  # JSON can spell half a character.
+    return "null" if value is None else json.dumps(value)
+
+
+def _named(names: list[str], rows: Rows, limits: TableLimits) -> Grid:
+    return Grid(names, to_columns(rows, len(names), limits), rows.numbers)

@@ -1,0 +1,87 @@
+"""The one reader behind the page, the API and the command line."""
+
+import os
+from pathlib import Path
+
+import chardet
+
+from somlab.core.errors import InputError
+from somlab.core.tables.declared import read_declared
+from somlab.core.tables.delimited import split_text
+from somlab.core.tables.grid import quoted
+from somlab.core.tables.json_rows import is_json, read_json
+from somlab.core.tables.layout import lay_out
+from somlab.core.tables.limits import MB, NO_LIMITS, TableLimits
+from somlab.core.tables.numbers import DecimalMark
+from somlab.core.tables.table import Table
+from somlab.core.tables.workbook import SheetError, is_workbook, read_sheet
+
+
+def read_table(
+    source: str | os.PathLike[str] | bytes,
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
+    decimal: DecimalMark | None = None,
+    limits: TableLimits = NO_LIMITS,
+) -> Table:
+    """Read a file, given by its path or its bytes. The content tells the format.
+
+    `sheet` is a sheet's name, or its number counted from 1. `header` and `decimal` settle what a
+    file leaves open: whether its first row holds names, and how to read 1,234.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be “.” or “,”, not {quoted(str(decimal))}.")
+    data = source if isinstance(source, bytes) else _read_file(Path(source), limits)
+    limits.check_file(len(data))
+    if is_workbook(data):
+        return _read_workbook(data, None if sheet is None else str(sheet), header, decimal, limits)
+
+    text = _decode(data)
+    grid = read_json(text, header, limits) if is_json(text) else read_declared(text, limits)
+    if grid is None:
+        rows, separator = split_text(text, decimal, limits)
+        grid = lay_out(rows, separator, header, limits)
+    return Table(grid, decimal)
+
+
+def _read_file(path: Path, limits: TableLimits) -> bytes:
+    data = bytearray()
+    try:
+        with path.open("rb") as file:
+            while piece := file.read(MB):  # A pipe has no size to ask for.
+                data += piece
+                limits.check_file(len(data))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+    return bytes(data)
+
+
+def _read_workbook(
+    data: bytes,
+    sheet: str | None,
+    header: bool | None,
+    decimal: DecimalMark | None,
+    limits: TableLimits,
+) -> Table:
+    found = read_sheet(data, sheet, limits)
+    try:
+        grid = lay_out(found.rows(limits), None, header, limits)
+    except InputError as error:
+        if len(found.sheets) == 1:
+            raise
+        raise SheetError(error, found.name, found.sheets) from error
+    return Table(grid, decimal, found.sheets, found.name)
+
+
+def _decode(data: bytes) -> str:
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
+    )
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    if found["encoding"] is None and "\ufffd" in text:
+        raise InputError(
+            "The file is not text or a workbook. Save the table as CSV, .xlsx, JSON or ARFF."
+        )
+    # Fixed-width exports pad with NUL; joined files repeat their byte-order mark.
+    return text.replace("\0", "").replace("\ufeff", "")

@@ -1,0 +1,143 @@
+"""Which columns are features and which is the label, before the user has said."""
+
+import re
+
+import numpy as np
+
+from somlab.core.tables.columns import Column
+from somlab.core.tables.grid import Grid, Role
+
+POINTS_FIRST, POINTS_LAST = "source_row", ["label", "node", "position"]
+NODES_FIRST = ["node", "node_row", "node_column"]
+"""The columns that an export adds, by which it is known when read back."""
+
+_MOST_CLASSES = 50
+_LABEL_NAME = re.compile(
+    r"(class|label|target|species|category|cluster|group|type|variety|klasse|classe|clase)"
+    r"(e?s|[ _.]?(id|name|label))?",
+    re.IGNORECASE,
+)
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|source_row)|.*[a-z]I[dD]")
+# These are ids only if no value repeats: NO is also a gas, and an index may be a measure.
+_COUNTER_NAME = re.compile(
+    r"|#|.*id|n[or]\.?|n[º°]|index|idx|key|obs|case|row[ _.]?(names?|number|no)?"
+    r"|unnamed: ?\d+|\.\.\.\d+|.*\b(no|nr|number)\.?",
+    re.IGNORECASE,
+)
+
+
+def default_roles(grid: Grid, columns: list[Column]) -> list[tuple[Role, str | None]]:
+    """Each column's role and, if that is to be ignored, why."""
+    declared = grid.roles or _export_roles(grid.names, columns)
+    # pandas numbers the columns that have no name.
+    names = ["" if name.isdigit() else name for name in grid.names]
+    reasons = {
+        at: _why_not_a_feature(names[at], column, at == 0 and grid.has_header and not grid.names[0])
+        for at, column in enumerate(columns)
+        if at not in declared
+    }
+    features = [at for at, reason in reasons.items() if reason is None]
+    for at in _unnamed_ids(names, columns, features):
+        reasons[at] = "row numbers or ids"
+        features.remove(at)
+
+    label = next((at for at, role in declared.items() if role == "label"), None)
+    if label is None:
+        label = _choose_label(names, columns, reasons, features)
+
+    def role(at: int) -> tuple[Role, str | None]:
+        if at == label:
+            return "label", None
+        if at in declared:
+            return ("feature", None) if declared[at] == "feature" else ("ignored", "not a feature")
+        return ("ignored", reasons[at]) if reasons[at] else ("feature", None)
+
+    return [role(at) for at in range(len(columns))]
+
+
+def _export_roles(names: list[str], columns: list[Column]) -> dict[int, Role]:
+    roles: dict[int, Role] = dict.fromkeys(range(len(names)), "feature")
+    if names[0] == POINTS_FIRST and names[-3:] == POINTS_LAST:
+        label = len(names) - 3
+        roles |= dict.fromkeys((0, label, label + 1, label + 2), "ignored")
+        return roles | {label: "label"} if columns[label].classes[0] else roles
+    is_numeric = all(column.kind == "number" for column in columns)
+    if names[0] == NODES_FIRST[0] and is_numeric and _counts_up(columns[0]):
+        return roles | dict.fromkeys(range(3 if names[:3] == NODES_FIRST else 1), "ignored")
+    return {}
+
+
+def _why_not_a_feature(name: str, column: Column, is_index: bool) -> str | None:
+    if column.kind != "number":
+        return column.kind
+    if column.n_missing > len(column.cells) / 2 and len(column.cells) > 4:
+        return "mostly empty"
+    is_counter = is_index or (name and _COUNTER_NAME.fullmatch(name) and _is_distinct(column))
+    if _is_whole(column) and (is_counter or _ID_NAME.fullmatch(name)):
+        return "row numbers or ids"
+    return None
+
+
+def _unnamed_ids(names: list[str], columns: list[Column], features: list[int]) -> list[int]:
+    """Known by their values alone. Of two columns, 1, 2, 3 is more likely an x axis."""
+    ids = [
+        at
+        for at in features
+        if names[at] not in ("x", "y", "z")
+        and len(columns[at].cells) > 4
+        and _counts_up(columns[at])
+    ]
+    # Many public tables have no header, and begin with a case number and a class.
+    is_case_number = not names[0] and len(columns) > 1 and columns[1].kind == "text"
+    if not ids and 0 in features and is_case_number and _is_distinct(columns[0]):
+        ids = [0]
+    return ids[:1] if len(features) > 2 else []
+
+
+def _choose_label(
+    names: list[str], columns: list[Column], reasons: dict[int, str | None], features: list[int]
+) -> int | None:
+    for at in reasons:
+        is_spare = at not in features or (len(features) > 1 and _is_whole(columns[at]))
+        if _LABEL_NAME.fullmatch(names[at]) and is_spare and 0 < _n_values(columns[at]) <= 1_000:
+            return at
+    for at, reason in reasons.items():
+        if reason == "text" and _looks_like_classes(columns[at], 2):
+            return at
+    if len(features) > 2:
+        n_whole = sum(_is_whole(columns[at]) for at in features)
+        for at in (features[-1], features[0]):
+            column = columns[at]
+            stands_out = n_whole <= len(features) / 2 or _n_values(column) <= 3
+            is_code = not names[at] and _is_whole(column) and _looks_like_classes(column, 3)
+            if is_code and stands_out and np.ptp(column.values) <= _n_values(column):
+                others = (_n_values(columns[other]) for other in features if other != at)
+                if all(n_values > _n_values(column) for n_values in others):
+                    return at
+    return None
+
+
+def _looks_like_classes(column: Column, least_size: int) -> bool:
+    n_present = len(column.cells) - column.n_missing
+    most = min(_MOST_CLASSES, max(n_present / least_size, 3 if column.kind == "text" else 0))
+    return n_present > len(column.cells) / 2 and 1 < _n_values(column) <= most
+
+
+def _n_values(column: Column) -> int:
+    n_spellings = len(set(column.cells))
+    return n_spellings if n_spellings > 2_000 else len(column.classes[0])
+
+
+def _is_whole(column: Column) -> bool:
+    return column.kind == "number" and bool((column.values == np.round(column.values)).all())
+
+
+def _is_distinct(column: Column) -> bool:
+    return _is_whole(column) and len(np.unique(column.values)) == len(column.values)
+
+
+def _counts_up(column: Column) -> bool:
+    values = column.values
+    if len(values) < len(column.cells) or values[0] not in (0, 1):
+        return False
+    return bool((values == values[0] + np.arange(len(values))).all())
