@@ -6,11 +6,14 @@ from collections.abc import Callable
 import typer
 
 from somlab.app.commands import (
+    fetch_data,
+    fit,
     serve,
 )
 
 COMMANDS: list[Callable[..., None]] = [
     serve.serve,
+    fetch_data.fetch_data,
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -41,3 +44,4 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 for command in COMMANDS:
     app.command()(_with_plain_errors(command))
+app.command(**fit.PASS_EVERYTHING_ON)(_with_plain_errors(fit.fit))

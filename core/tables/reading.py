@@ -1,7 +1,9 @@
 """The one reader behind the page, the API and the command line."""
 
 import os
+from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 import chardet
 
@@ -18,21 +20,21 @@ from somlab.core.tables.workbook import SheetError, is_workbook, read_sheet
 
 
 def read_table(
-    source: str | os.PathLike[str] | bytes,
+    source: str | os.PathLike[str] | bytes | BinaryIO,
     *,
     sheet: str | None = None,
     header: bool | None = None,
     decimal: DecimalMark | None = None,
     limits: TableLimits = NO_LIMITS,
 ) -> Table:
-    """Read a file, given by its path or its bytes. The content tells the format.
+    """Read a file, given by its path, as bytes or opened for bytes. The content tells the format.
 
     `sheet` is a sheet's name, or its number counted from 1. `header` and `decimal` settle what a
     file leaves open: whether its first row holds names, and how to read 1,234.
     """
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be “.” or “,”, not {quoted(str(decimal))}.")
-    data = source if isinstance(source, bytes) else _read_file(Path(source), limits)
+    data = source if isinstance(source, bytes) else _read_file(source, limits)
     limits.check_file(len(data))
     if is_workbook(data):
         return _read_workbook(data, None if sheet is None else str(sheet), header, decimal, limits)
@@ -45,15 +47,19 @@ def read_table(
     return Table(grid, decimal)
 
 
-def _read_file(path: Path, limits: TableLimits) -> bytes:
+def _read_file(source: str | os.PathLike[str] | BinaryIO, limits: TableLimits) -> bytes:
     data = bytearray()
     try:
-        with path.open("rb") as file:
+        with (
+            Path(source).expanduser().open("rb")
+            if isinstance(source, str | os.PathLike)
+            else nullcontext(source) as file
+        ):
             while piece := file.read(MB):  # A pipe has no size to ask for.
                 data += piece
                 limits.check_file(len(data))
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+        raise InputError(f"Cannot read {source}: {str(error.strerror).lower()}.") from None
     return bytes(data)
 
 

@@ -1,0 +1,164 @@
+"""The options of `somlab fit`, and what it does with them."""
+
+import inspect
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from pydantic import TypeAdapter, ValidationError
+
+from somlab.app.commands.fit_output import check_outputs, describe, summarize, write_outputs
+from somlab.app.errors import explain_invalid
+from somlab.app.limits import Limits, set_limit
+from somlab.app.options import options
+from somlab.app.responses import to_json
+from somlab.app.schemas.models import ModelSettings
+from somlab.app.table_limits import table_limits
+from somlab.core import DATASETS, InputError, fit_table, read_table
+from somlab.core.checks import check_choice
+from somlab.core.datasets import dataset_table
+from somlab.core.tables.fitting import DEFAULT_SCALE
+
+_OPTIONS = options(Limits())
+_MAPS = {kind: _OPTIONS["models"][kind]["parameters"] for kind in ("som", "gsom")}
+# A command that is run twice should say the same twice.
+_DEFAULTS = {"scale": DEFAULT_SCALE, "random_state": 0}
+_HELP = {
+    "shape": "The number of nodes, or a grid such as 10x10.",
+    "lattice": "By default a chain, or a square grid.",
+    "width": "How far a node's pull reaches along the map.",
+    "learning_rate": "The online rule's first rate.",
+    "learning_rate_decay": "The factor by which that rate falls each epoch.",
+    "max_steps": "The most steps at each width, or online epochs.",
+    "n_init": "Keep the best of this many random runs.",
+    "random_state": "The seed.",
+    "max_nodes": "Stop growing at this many nodes.",
+    "fvu_threshold": "Stop growing at this FVU, from 0 to 1.",
+}
+
+
+def _option(text: str, panel: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, metavar=metavar)
+
+
+def fit(
+    file: Annotated[Path | None, typer.Argument(help="The table; - for standard input.")] = None,
+    dataset: Annotated[
+        str | None, _option(f"In place of a file: {', '.join(DATASETS)}.", "Reading", "NAME")
+    ] = None,
+    sheet: Annotated[str | None, _option("A sheet's name or number.", "Reading", "SHEET")] = None,
+    header: Annotated[bool | None, _option("Whether the first row holds names.", "Reading")] = None,
+    decimal: Annotated[str | None, _option("The decimal mark: . or ,", "Reading", "MARK")] = None,
+    limit: Annotated[
+        list[str] | None, _option("Change a limit: max-rows=1000000.", "Reading", "NAME=VALUE")
+    ] = None,
+    features: Annotated[
+        list[str] | None, _option("The columns to learn on, by name or number.", "Columns", "A,B")
+    ] = None,
+    ignore: Annotated[list[str] | None, _option("Columns to leave out.", "Columns", "A,B")] = None,
+    label: Annotated[str | None, _option("The column of classes.", "Columns", "COLUMN")] = None,
+    no_label: Annotated[bool, _option("Use no label.", "Columns", None, "--no-label")] = False,
+    keep: Annotated[
+        list[str] | None, _option("Use only the rows with these labels.", "Columns", "A,B")
+    ] = None,
+    as_json: Annotated[bool, _option("Print JSON.", "Output", None, "--json")] = False,
+    map_file: Annotated[
+        Path | None, _option("Write the nodes as CSV.", "Output", "FILE", "--map")
+    ] = None,
+    assignments: Annotated[
+        Path | None, _option("Write the points and their nodes as CSV.", "Output", "FILE")
+    ] = None,
+    plot: Annotated[
+        Path | None, _option("Draw the map: .png, .svg or .pdf.", "Output", "FILE")
+    ] = None,
+    kind: Annotated[str, _option(f"One of {', '.join(_MAPS)}.", "Map", "NAME")] = "som",
+    **settings: str | None,
+) -> None:
+    """Fit a map to a table of your own."""
+    if (file is None) == (dataset is None):
+        raise InputError("Name one file to read, or one --dataset.")
+    for setting in limit or []:
+        set_limit(*setting.partition("=")[::2])
+    limits = Limits.from_environment()
+    given = {name: value for name, value in settings.items() if value is not None}
+    preparation = {name: given.pop(name) for name in _OPTIONS["preparation"] if name in given}
+    model = _read_model(kind, given, limits)
+    check_outputs(file, map_file, assignments, plot)
+
+    if dataset is not None:
+        table = dataset_table(dataset)
+    else:
+        source: Any = sys.stdin.buffer if str(file) == "-" else file
+        mark: Any = decimal
+        table = read_table(
+            source, sheet=sheet, header=header, decimal=mark, limits=table_limits(limits)
+        )
+    names = [column.name for column in table.columns]
+    choice = table.choose(
+        _split(features, names), label="" if no_label else label, ignore=_split(ignore, names) or ()
+    )
+    data = choice.data(_split(keep, choice.label.classes[0] if choice.label else []))
+    result = fit_table(data, model.estimator(), **preparation)
+
+    write_outputs(result, map_file, assignments, plot)
+    summary = summarize(result, model.model_dump(), table, choice)
+    typer.echo(to_json(summary) if as_json else describe(summary), nl=not as_json)
+
+
+def _split(values: list[str] | None, known: list[str]) -> list[str] | None:
+    """Commas part names, unless they are part of one."""
+    if not values:
+        return None
+    return [name for value in values for name in ([value] if value in known else value.split(","))]
+
+
+def _read_model(kind: str, given: dict[str, Any], limits: Limits) -> Any:
+    """Checked by the API's own schema, so that a mistake gets the same sentence."""
+    parameters = check_choice("kind", kind, _MAPS)
+    for name in sorted(given.keys() - parameters.keys()):
+        raise InputError(f"--{name.replace('_', '-')} is not an option of --kind {kind}.")
+    if len(sides := re.split("[xX×,]", given.get("shape", ""))) > 1:
+        given = given | {"shape": sides}
+    try:
+        return TypeAdapter(ModelSettings).validate_python(
+            {"kind": kind, "random_state": _DEFAULTS["random_state"], **given}, context=limits
+        )
+    except ValidationError as error:
+        raise explain_invalid(error.errors()) from None
+
+
+def _setting(name: str, described: dict[str, Any], panel: str) -> inspect.Parameter:
+    choices = [choice["value"] for choice in described.get("choices", [])]
+    default = _DEFAULTS.get(name, described["default"])
+    option = typer.Option(
+        help=" ".join(
+            [f"One of {', '.join(choices)}." * bool(choices), _HELP.get(name, "")]
+        ).strip(),
+        metavar="NAME" if choices else "NUMBER",
+        show_default=default is not None and str(default),
+        rich_help_panel=panel,
+    )
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, option]
+    )
+
+
+def _with_settings() -> typer.Typer:
+    """Give `fit` an option for each setting that the API offers, in place of its `**settings`."""
+    settings = {name: (it, "Preparation") for name, it in _OPTIONS["preparation"].items()}
+    for kind, parameters in _MAPS.items():
+        for name, described in parameters.items():
+            is_shared = all(name in others for others in _MAPS.values())
+            settings.setdefault(name, (described, "Map" if is_shared else f"{kind.upper()} only"))
+    *parameters, _ = inspect.signature(fit).parameters.values()
+    parameters += [_setting(name, *rest) for name, rest in settings.items()]
+    vars(fit)["__signature__"] = inspect.Signature(parameters)
+    fit.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command(no_args_is_help=True)(fit)
+    return app
+
+
+command = _with_settings()
