@@ -77,6 +77,14 @@ class Limits(BaseModel):
                 f"{self.max_nodes:,}. Use fewer nodes; {USE_THE_LIBRARY}."
             )
 
+    def check_map(self, n_nodes: int, n_columns: int) -> None:
+        self.check_nodes(n_nodes)
+        if n_nodes * n_columns > self.max_cells:
+            raise LimitError(
+                f"{n_nodes:,} nodes in {n_columns:,} columns make more than {self.max_cells:,} "
+                f"cells, the most that this server takes. Use fewer nodes; {USE_THE_LIBRARY}."
+            )
+
     def check_restarts(self, n_restarts: int) -> None:
         if n_restarts > self.max_restarts:
             raise LimitError(

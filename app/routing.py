@@ -19,6 +19,9 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     422: {"model": Problem, "description": "The input cannot be used"},
     503: {"model": Problem, "description": "Busy; try again after `Retry-After` seconds"},
 }
+STREAM: dict[int | str, dict[str, Any]] = {
+    200: {"description": "One JSON object a line", "content": {"application/x-ndjson": {}}}
+}
 
 
 def _check_parsed_size(body: bytes, limits: Limits) -> None:

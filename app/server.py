@@ -19,21 +19,28 @@ from somlab.app.lanes import Lanes
 from somlab.app.limits import Limits
 from somlab.app.prefix import EitherPrefix
 from somlab.app.routes import (
+    analysis,
+    export,
     health,
+    options,
+    runs,
+    tables,
 )
+from somlab.core import warm_up
 
 ROUTERS = [
+    analysis.router,
     health.router,
+    options.router,
+    runs.router,
+    tables.router,
+    export.router,
 ]
 STATIC_FOLDER = Path(__file__).parent.parent / "static"
 
 # Windows' registry may call these plain text, and a browser then refuses to run the modules.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
-
-
-def warm_up() -> None:
-    """Loads or compiles the kernels, so that no request waits for that."""
 
 
 @asynccontextmanager

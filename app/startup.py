@@ -11,7 +11,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from somlab.app.limits import Limits
-from somlab.app.server import create_app, warm_up
+from somlab.app.server import create_app
+from somlab.core import warm_up
 from somlab.core.errors import InputError
 
 # Loading compiled kernels takes less than this; past it, they are being compiled.

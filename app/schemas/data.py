@@ -11,6 +11,10 @@ class PreparationSettings(Schema):
     scale: Annotated[str, one_of(SCALINGS)] = "none"
     reduce: Annotated[str, one_of(REDUCTIONS)] = "none"
 
+    @property
+    def changes_units(self) -> bool:
+        return (self.scale, self.reduce) != ("none", "none")
+
 
 class DataRequest(Schema):
     points: Points

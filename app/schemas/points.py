@@ -28,7 +28,9 @@ def pack_points(points: NDArray[np.float64]) -> dict[str, Any]:
     return {"columns": points.shape[1], "float64": packed.decode()}
 
 
-def _unpack(packed: PackedPoints, name: str, limits: Limits | None) -> NDArray[np.float64]:
+def unpack_points(
+    packed: PackedPoints, name: str, limits: Limits | None = None
+) -> NDArray[np.float64]:
     text, size = packed.float64, 32 * (_CELLS_AT_A_TIME // 3)
     if limits:
         limits.check_points(len(text) * 3 // 4 // (8 * packed.columns), packed.columns)
@@ -83,7 +85,7 @@ def read_points(value: object, info: ValidationInfo) -> NDArray[np.float64]:
     if isinstance(value, np.ndarray):
         points = value
     elif isinstance(value, dict):
-        points = _unpack(PackedPoints.model_validate(value), name, info.context)
+        points = unpack_points(PackedPoints.model_validate(value), name, info.context)
     elif isinstance(value, list):
         points = _convert(value, name, info.context)
     else:

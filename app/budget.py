@@ -1,0 +1,52 @@
+"""Which frames of a long run are sent. Only the reporting is thinned, never the learning.
+
+The choice depends on the request alone, never on a clock, so a link always gives the same lines.
+"""
+
+from typing import Any
+
+from somlab.app.limits import MB, Limits
+from somlab.app.schemas.requests import RunRequest
+
+_BYTES_A_NUMBER = 20
+_BYTES_A_CHANGE = 11
+_USUAL_FRAMES = 100
+# Every frame is sent until half of a budget is spent. Then the stride doubles this many times.
+_DOUBLINGS = 10
+
+
+def reporting_seconds(limits: Limits) -> float:
+    """The part of the work budget that may go on each frame's FVU and labels."""
+    return limits.max_cpu_seconds / 3
+
+
+class StreamBudget:
+    def __init__(self, limits: Limits, request: RunRequest, line_seconds: float) -> None:
+        n_columns, n_bytes = request.points.shape[1], limits.max_stream_mb * MB
+        self.bytes_allowed = n_bytes
+        self.bytes_a_value = _BYTES_A_NUMBER * (2 if request.preparation.changes_units else 1)
+        self.lines_allowed = reporting_seconds(limits) / line_seconds
+        # A client that asks for a number of frames within the budget gets them all.
+        is_modest = request.max_frames and request.max_frames <= limits.max_stream_frames
+        if not is_modest:
+            self.lines_allowed = min(self.lines_allowed, limits.max_stream_frames)
+
+        n_frames = min(_USUAL_FRAMES, request.max_frames or _USUAL_FRAMES)
+        usual_bytes = n_frames * request.model.n_nodes * n_columns * self.bytes_a_value
+        self.must_project = n_columns > 2 and usual_bytes > n_bytes / 2
+        self.n_lines = self.n_bytes = self.n_skipped = 0
+
+    def has_room(self) -> bool:
+        """Whether to send the next frame. The last frame is sent whatever this says."""
+        spent = max((self.n_lines + 1) / self.lines_allowed, self.n_bytes / self.bytes_allowed)
+        if self.n_lines == 0 or spent <= 0.5:
+            return True
+        self.n_skipped += 1
+        return spent < 1 and self.n_skipped >= 2 ** (1 + int((2 * spent - 1) * _DOUBLINGS))
+
+    def spend(self, line: dict[str, Any]) -> None:
+        n_changes = len(line["changes"][0]) if "changes" in line else len(line.get("labels", ()))
+        self.n_bytes += line["nodes"].size * self.bytes_a_value + n_changes * _BYTES_A_CHANGE
+        self.n_bytes += (len(line.get("pulls", ())) + 15) * _BYTES_A_NUMBER
+        self.n_lines += 1
+        self.n_skipped = 0

@@ -1,0 +1,128 @@
+"""One frame in depth: the parts of /api/inspect."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from somlab.app.limits import USE_THE_LIBRARY
+from somlab.app.prepared import PreparedData
+from somlab.app.schemas.models import GsomSettings, PcaSettings, SomSettings
+from somlab.app.schemas.requests import InspectRequest
+from somlab.core import (
+    LimitError,
+    StepwisePCA,
+    assign,
+    class_scores,
+    match_classes,
+    measures,
+    project,
+    u_matrix,
+    update_terms,
+)
+from somlab.core.arrays import Ints
+from somlab.core.resume import check_record
+
+Part = dict[str, Any] | None
+
+# The confusion matrix is dense, so it grows as the square of this.
+MAX_CLASSES = 1_000
+
+
+def inspect_frame(request: InspectRequest) -> dict[str, Part]:
+    """The parts asked for. One that means nothing for this model is None."""
+    data = PreparedData(request)
+    is_line = isinstance(request.model, PcaSettings)
+    frame = _Line(request, data) if is_line else _Map(request, data)
+    return {part: getattr(frame, part, lambda: None)() for part in dict.fromkeys(request.include)}
+
+
+class _Line:
+    def __init__(self, request: InspectRequest, data: PreparedData) -> None:
+        nodes = data.in_learning_units(request.nodes, request.resume)
+        self.frame = next(StepwisePCA(nodes).steps(data.points))
+
+    def residuals(self) -> Part:
+        start, end = self.frame.nodes
+        along = (self.frame.points.X - start) @ (end - start) / np.sum((end - start) ** 2)
+        return {
+            "nodes": np.tile([0, 1], (len(along), 1)),
+            "weights": np.column_stack([1 - along, along]),
+        }
+
+    def measures(self) -> Part:
+        return {"fvu": self.frame.fvu}
+
+
+class _Map:
+    def __init__(self, request: InspectRequest, data: PreparedData) -> None:
+        self.request, self.data, self.points = request, data, data.points
+        self.nodes = data.in_learning_units(request.nodes, request.resume)
+        model = request.model
+        self.joined: dict[str, Any] = {}
+        if isinstance(model, SomSettings):
+            # A chain has as many nodes as were given, for a hand may have added some.
+            shape = len(self.nodes) if isinstance(model.shape, int) else model.shape
+            self.joined = {"shape": shape, "lattice": model.lattice}
+
+    @cached_property
+    def labels(self) -> Ints:
+        return assign(self.points, self.nodes)
+
+    def residuals(self) -> Part:
+        feet = project(self.points, self.nodes, **self.joined)
+        return {"nodes": feet.nodes, "weights": feet.weights}
+
+    def measures(self) -> Part:
+        return measures(self.points, self.nodes, **self.joined)._asdict()
+
+    def maps(self) -> Part:
+        classes, n_nodes = self.request.classes or [], len(self.nodes)
+        return {
+            "u_matrix": u_matrix(self.nodes, **self.joined),
+            "hits": np.bincount(self.labels, minlength=n_nodes),
+            "majority": match_classes(self.labels, classes, n_nodes) if self.has_classes else None,
+        }
+
+    @cached_property
+    def has_classes(self) -> bool:
+        n_classes = len(set(self.request.classes or ()) - {None})
+        if n_classes > MAX_CLASSES:
+            raise LimitError(
+                f"There are {n_classes:,} classes, and this server compares at most "
+                f"{MAX_CLASSES:,}. Choose a label with fewer values; {USE_THE_LIBRARY}."
+            )
+        return n_classes > 0
+
+    def classes(self) -> Part:
+        if not self.has_classes:
+            return None
+        return class_scores(self.labels, self.request.classes or [])._asdict()
+
+    def update(self) -> Part:
+        model = self.request.model
+        if isinstance(model, GsomSettings):
+            neighborhood, width = "bspline", model.width
+        elif isinstance(model, SomSettings) and model.rule == "batch":
+            record = check_record(self.data.record_for_core(self.request.resume))
+            plan = model.estimator().set_params(**self.joined).plan()
+            neighborhood, width = model.neighborhood, plan.width_at(record)
+        else:
+            return None
+
+        terms = update_terms(
+            self.points, self.nodes, **self.joined, neighborhood=neighborhood, width=width
+        )
+        targets = self.data.in_original_units(terms.targets)
+        update = {"width": width, "counts": terms.counts, "targets": targets}
+        if (node := self.request.node) is None:
+            return update
+        weights, means = terms.weights(node), self.data.in_original_units(terms.means)
+        sums = means * terms.counts[:, None] if self.data.preparation else terms.sums
+        return update | {
+            "weights": weights,
+            "means": means,
+            "sums": sums,
+            "numerator": weights @ sums,
+            "denominator": terms.denominators[node],
+        }

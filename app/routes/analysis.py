@@ -1,0 +1,34 @@
+"""Looking closely: into one frame, or at the shape of the data."""
+
+from typing import Any
+
+from fastapi import Response
+
+from somlab import core
+from somlab.app import costs
+from somlab.app.inspection import inspect_frame
+from somlab.app.prepared import PreparedData
+from somlab.app.responses import Computed
+from somlab.app.routing import api_router
+from somlab.app.schemas.data import DataRequest
+from somlab.app.schemas.requests import InspectRequest
+
+router = api_router()
+
+
+@router.post("/api/inspect")
+async def inspect(body: InspectRequest) -> Response:
+    """One frame in depth: residuals, the update's terms, measures, maps and class scores."""
+    return Computed(lambda: inspect_frame(body), seconds=costs.inspection_seconds(body))
+
+
+@router.post("/api/diagnose")
+async def diagnose(body: DataRequest) -> Response:
+    """Whether the data are linear, quasilinear or nonlinear, and the start that suits them."""
+
+    def compute() -> dict[str, Any]:
+        data = PreparedData(body)
+        diagnosis = core.diagnose(data.points)
+        return diagnosis._asdict() | {"curve": data.in_original_units(diagnosis.curve)}
+
+    return Computed(compute, seconds=costs.diagnosis_seconds(body))

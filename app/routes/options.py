@@ -1,0 +1,25 @@
+"""What there is to choose from, and the built-in patterns."""
+
+from typing import Any
+
+from fastapi import Request, Response
+
+from somlab.app.options import options
+from somlab.app.responses import Computed
+from somlab.app.routing import api_router
+from somlab.app.schemas.requests import PatternRequest
+from somlab.core import make_pattern
+
+router = api_router()
+
+
+@router.get("/api/options")
+async def get_options(request: Request) -> dict[str, Any]:
+    """Every setting's default, range and choices, and this server's limits."""
+    return options(request.app.state.limits)
+
+
+@router.post("/api/pattern")
+async def pattern(body: PatternRequest) -> Response:
+    """The points of a built-in pattern."""
+    return Computed(lambda: {"points": make_pattern(**dict(body))}, seconds=1e-6 * body.n_points)

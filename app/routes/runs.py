@@ -1,0 +1,18 @@
+"""Running a model."""
+
+from fastapi import Request, Response
+
+from somlab.app import costs
+from somlab.app.responses import Streamed
+from somlab.app.routing import STREAM, api_router
+from somlab.app.run_lines import lines_and_pauses
+from somlab.app.schemas.requests import RunRequest
+
+router = api_router()
+
+
+@router.post("/api/run", response_class=Response, responses=STREAM)
+async def run(body: RunRequest, request: Request) -> Response:
+    """A run's frames, one line each, as they are computed."""
+    limits = request.app.state.limits
+    return Streamed(lines_and_pauses(body, limits), seconds=costs.run_seconds(body, limits))

@@ -1,0 +1,81 @@
+"""The bodies of the routes that run a model, look into a frame, or make a pattern."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, ValidationInfo, model_validator
+
+from somlab.app.schemas.base import Schema, one_of, or_else
+from somlab.app.schemas.data import DataRequest
+from somlab.app.schemas.models import Count, ModelSettings, Resume, Seed, SomSettings
+from somlab.app.schemas.points import Points
+from somlab.core import PATTERNS, InputError
+
+Index = Annotated[int, Field(ge=0, le=1_000_000_000)]
+Projection = Annotated[
+    Literal["components"] | tuple[Index, Index] | None,
+    or_else("“projection” must be 'components', or two column numbers like [0, 1]."),
+]
+Part = Literal["residuals", "update", "measures", "maps", "classes"]
+
+
+class PatternRequest(Schema):
+    name: Annotated[str, one_of(PATTERNS)]
+    n_points: Count = 500
+    scatter: float = Field(0, ge=0, le=1)
+    noise: float = Field(0, ge=0, le=1)
+    random_state: Seed = 0
+
+    @model_validator(mode="after")
+    def _check_limits(self, info: ValidationInfo) -> Self:
+        if limits := info.context:
+            limits.check_points(self.n_points, 2)
+        return self
+
+
+class ModelRequest(DataRequest):
+    model: ModelSettings = SomSettings()
+
+    @model_validator(mode="after")
+    def _check_limits(self, info: ValidationInfo) -> Self:
+        if limits := info.context:
+            limits.check_map(self.model.n_nodes, self.points.shape[1])
+        return self
+
+
+class RunRequest(ModelRequest):
+    resume: Resume | None = None
+    per_sample: bool = False
+    max_frames: Count | None = None
+    projection: Projection = "components"
+
+    @property
+    def n_restarts(self) -> int:
+        """How many runs come before the one that is shown. A record's seed settles the choice."""
+        if not isinstance(self.model, SomSettings) or "seed" in (self.resume or {}):
+            return 0
+        return self.model.n_runs if self.model.n_runs > 1 else 0
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.per_sample and self.model.kind != "som":
+            raise InputError("per_sample needs a SOM with rule='online'.")
+        return self
+
+
+class InspectRequest(ModelRequest):
+    nodes: Points
+    resume: Resume | None = None
+    classes: list[Index | None] | None = Field(None, fail_fast=True)
+    node: Index | None = None
+    include: list[Part] = Field(min_length=1, fail_fast=True)
+
+    @model_validator(mode="after")
+    def _check_together(self, info: ValidationInfo) -> Self:
+        if self.classes is not None and len(self.classes) != len(self.points):
+            raise InputError(
+                f"There are {len(self.points):,} points but {len(self.classes):,} classes; "
+                "give one class, or null, for each point."
+            )
+        if limits := info.context:
+            limits.check_map(len(self.nodes), self.points.shape[1])
+        return self
