@@ -20,7 +20,8 @@ from somlab.core.errors import LimitError
 
 T = TypeVar("T")
 
-SMALL_SECONDS = 1.0
+# Small work takes no longer than this in all, and never keeps a thread for longer than that.
+SMALL_SECONDS, SMALL_TURN_SECONDS = 1.0, 0.1
 # Estimates are rough, so a job that was admitted is stopped only well past the limit.
 OVERRUN = 1.5
 # Python threads share one interpreter lock, so a heavy turn first waits for small work to finish,
@@ -67,10 +68,10 @@ class Lanes:
         self.heavy = Lane("heavy", max(1, n_cores - 1), limits.max_heavy_requests)
 
     @contextmanager
-    def admit(self, seconds: float) -> Iterator["Job"]:
+    def admit(self, seconds: float, longest_turn: float) -> Iterator["Job"]:
         """A place for work estimated at so many CPU seconds, or a refusal."""
         self.limits.check_work(seconds)
-        is_small = seconds <= SMALL_SECONDS
+        is_small = seconds <= SMALL_SECONDS and longest_turn <= SMALL_TURN_SECONDS
         with (self.small if is_small else self.heavy).seat():
             yield Job(self, is_small)
 

@@ -37,7 +37,7 @@ class Limits(BaseModel):
     max_stream_frames: PositiveInt = 2_000
     max_stream_mb: PositiveFloat = 16
     max_small_requests: PositiveInt = 1_500
-    max_heavy_requests: PositiveInt = 32
+    max_heavy_requests: PositiveInt = 64
     max_held_mb: PositiveFloat = Field(default_factory=_room_for_eight_requests)
     max_stall_seconds: PositiveFloat = 30
 

@@ -35,9 +35,10 @@ def to_json(value: object) -> bytes:
 
 
 class _LaneResponse(Response):
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, longest_turn: float) -> None:
         super().__init__()
         self.seconds = seconds
+        self.longest_turn = longest_turn
 
     async def respond(self, job: Job, send: Send) -> None:
         raise NotImplementedError
@@ -59,7 +60,7 @@ class _LaneResponse(Response):
                 pass
             responding.cancel()
 
-        with state.lanes.admit(self.seconds) as job:
+        with state.lanes.admit(self.seconds, self.longest_turn) as job:
             responding = asyncio.create_task(self.respond(job, send_in_time))
             watching = asyncio.create_task(watch_client())
             try:
@@ -85,7 +86,7 @@ class Computed(_LaneResponse):
     media_type = "application/json"
 
     def __init__(self, compute: Callable[[], object], *, seconds: float) -> None:
-        super().__init__(seconds)
+        super().__init__(seconds, longest_turn=seconds)
         self.compute = compute
 
     def _finished_response(self) -> Response:
@@ -106,12 +107,15 @@ class Streamed(_LaneResponse):
 
     An item that is None sends nothing: it lets a long stretch without output give up its thread.
     An error before the first line is an ordinary refusal; a later one is a last `error` line.
+    `seconds` estimates the whole cost, and `longest_turn` the longest wait for one item.
     """
 
     media_type = "application/x-ndjson"
 
-    def __init__(self, lines: Iterator[Mapping[str, Any] | None], *, seconds: float) -> None:
-        super().__init__(seconds)
+    def __init__(
+        self, lines: Iterator[Mapping[str, Any] | None], *, seconds: float, longest_turn: float = 0
+    ) -> None:
+        super().__init__(seconds, longest_turn)
         self.lines = lines
         self.is_finished = False
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import Response
 
-from somlab import core
 from somlab.app import costs
 from somlab.app.inspection import inspect_frame
 from somlab.app.prepared import PreparedData
@@ -12,6 +11,7 @@ from somlab.app.responses import Computed
 from somlab.app.routing import api_router
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.requests import InspectRequest
+from somlab.core import diagnose
 
 router = api_router()
 
@@ -23,12 +23,12 @@ async def inspect(body: InspectRequest) -> Response:
 
 
 @router.post("/api/diagnose")
-async def diagnose(body: DataRequest) -> Response:
+async def diagnose_points(body: DataRequest) -> Response:
     """Whether the data are linear, quasilinear or nonlinear, and the start that suits them."""
 
     def compute() -> dict[str, Any]:
         data = PreparedData(body)
-        diagnosis = core.diagnose(data.points)
+        diagnosis = diagnose(data.points)
         return diagnosis._asdict() | {"curve": data.in_original_units(diagnosis.curve)}
 
     return Computed(compute, seconds=costs.diagnosis_seconds(body))

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 
 from somlab.app import costs
+from somlab.app.budget import reporting_seconds
 from somlab.app.responses import Streamed
 from somlab.app.routing import STREAM, api_router
 from somlab.app.run_lines import lines_and_pauses
@@ -15,4 +16,8 @@ router = api_router()
 async def run(body: RunRequest, request: Request) -> Response:
     """A run's frames, one line each, as they are computed."""
     limits = request.app.state.limits
-    return Streamed(lines_and_pauses(body, limits), seconds=costs.run_seconds(body, limits))
+    return Streamed(
+        lines_and_pauses(body, limits),
+        seconds=costs.run_seconds(body, reporting_seconds(limits)),
+        longest_turn=costs.first_line_seconds(body),
+    )
