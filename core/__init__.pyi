@@ -5,6 +5,8 @@ from .combinations import Conflict as Conflict
 from .combinations import conflicts as conflicts
 from .datasets import DATASETS as DATASETS
 from .datasets import load_dataset as load_dataset
+from .diagnosis import Diagnosis as Diagnosis
+from .diagnosis import diagnose as diagnose
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .frames import Frame as Frame
@@ -22,6 +24,7 @@ from .patterns import STANDARD_PATTERNS as STANDARD_PATTERNS
 from .patterns import STANDARD_SCATTER as STANDARD_SCATTER
 from .patterns import make_pattern as make_pattern
 from .pca import StepwisePCA as StepwisePCA
+from .plotting import plot_map as plot_map
 from .points import PointSet as PointSet
 from .points import PrincipalComponents as PrincipalComponents
 from .points import principal_components as principal_components

@@ -16,6 +16,9 @@ from somlab.core.points import Points, PointSet, as_points, with_spread
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 class MapEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """A fitted map has `nodes_`, `lattice_`, `labels_`, `fvu_`, `node_fvu_`, `n_iter_`, `stop_`."""
@@ -57,6 +60,15 @@ class MapEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         A grid on two columns is scored by its nodes, as its surface covers the plane.
         """
         return 1 - self._frame_on(X).error
+
+    def plot(self, X: Points | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw the fitted map, over the points X if given, on `ax` or a new figure."""
+        from somlab.core.plotting import plot_map  # Matplotlib is slow to import.
+
+        check_is_fitted(self)
+        points = None if X is None else self._frame_on(X).points
+        names, joined = getattr(self, "feature_names_in_", None), self.lattice_
+        return plot_map(points, self.nodes_, joined.shape, joined.name, ax=ax, names=names)
 
     def _frame_on(self, X: Points) -> Frame:
         check_is_fitted(self)

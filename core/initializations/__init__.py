@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from somlab.core.arrays import Floats
 from somlab.core.checks import check_choice, check_nodes
+from somlab.core.initializations.fcmi import fcmi
+from somlab.core.initializations.kpci import kpci
+from somlab.core.initializations.path import path
 from somlab.core.initializations.pci import pci
 from somlab.core.lattices import Lattice, lattice_of
 from somlab.core.points import PointSet
@@ -42,6 +45,13 @@ def ri(points: PointSet, lattice: Lattice, generator: RandomState) -> Floats:
 INITIALIZATIONS = {
     "pci": Initialization(pci, "PCI", "Evenly spaced along the principal components."),
     "ri": Initialization(ri, "RI", "On data points picked at random.", random=True),
+    "kpci": Initialization(
+        kpci, "KPCI", "Evenly spaced along curved, kernel principal components."
+    ),
+    "fcmi": Initialization(fcmi, "FCMI", "On the centres of fuzzy clusters."),
+    "path": Initialization(
+        path, "Path", "Along a short route through the points.", lattices=("chain", "ring")
+    ),
 }
 
 
