@@ -41,7 +41,7 @@ def _as_table(values: Any, noun: str) -> Floats:
     # scikit-learn's check takes longer than a small fit, so plain arrays skip it.
     plain = type(values) is np.ndarray and values.dtype.kind in "fiu"
     if not (plain and values.ndim == 2 and values.size):
-        if isinstance(values, list | tuple | np.ndarray) and np.shape(values[:1]) == (0,):
+        if getattr(values, "shape", None) == (0,) or (isinstance(values, list) and not values):
             return np.empty((0, 0))
         if isinstance(values, np.ma.MaskedArray):
             values = np.ma.filled(values.astype(float), np.nan)
@@ -78,9 +78,9 @@ def check_integer(name: str, value: Any, minimum: int, maximum: float = math.inf
 
 def check_number(name: str, value: Any, maximum: float = LARGEST_VALUE, *, zero: bool) -> float:
     """A number up to `maximum` that is positive or, if `zero` is allowed, not negative."""
-    number: Any = value
     if isinstance(value, bool) or not isinstance(value, Real):
         raise InputError(f"{name} must be a number, not {value!r}.")
+    number: Any = value.item() if isinstance(value, np.generic) else value
     if not (0 <= number <= maximum and (zero or number > 0)):
         low = "at least 0" if zero else "above 0"
         high = "finite" if maximum == LARGEST_VALUE else f"at most {maximum:g}"

@@ -53,7 +53,7 @@ def class_scores(
         return class_scores(nodes, true, match_classes(nodes, true, int(nodes.max()) + 1))
     nodes, codes, classes = _known(labels, y, len(node_classes))
     # A class that only the nodes name still needs its column.
-    merged, classes = _encode([*classes, *node_classes])
+    merged, classes = encode_classes([*classes, *node_classes])
     true_codes, given = merged[codes], merged[-len(node_classes) :][nodes]
     confusion = np.zeros((len(classes), len(classes)), dtype=np.int64)
     np.add.at(confusion, (true_codes[given >= 0], given[given >= 0]), 1)
@@ -67,7 +67,8 @@ def class_scores(
     )
 
 
-def _encode(values: Iterable[Hashable]) -> tuple[Ints, list[Any]]:
+def encode_classes(values: Iterable[Hashable]) -> tuple[Ints, list[Any]]:
+    """Each value's place among the sorted classes, −1 for None or NaN; and those classes."""
     plain = values.tolist() if isinstance(values, np.ndarray) else list(values)
     codes, classes = factorize(Series(plain, dtype=object), sort=True)
     return codes, classes.tolist()
@@ -80,7 +81,7 @@ def _known(
     nodes = np.asarray(labels)
     if nodes.ndim != 1 or getattr(y, "ndim", 1) != 1:
         raise InputError("The labels and the classes must each be one flat list.")
-    codes, classes = _encode(y)
+    codes, classes = encode_classes(y)
     if len(nodes) != len(codes):
         raise InputError(f"There are {len(nodes)} points but {len(codes)} classes; give one each.")
     if not classes:

@@ -81,7 +81,7 @@ class Frame:
     @property
     def measure(self) -> str:
         """Which of the two ranks maps like this. A sheet in a plane covers it, and has FVU ≈ 0."""
-        covers = self.points.n_features <= 2 and len(self.lattice.triangles) > 0
+        covers = self.points.n_features <= 2 and self.lattice.is_surface
         return "node_fvu" if covers else "fvu"
 
     @property

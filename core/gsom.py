@@ -69,7 +69,8 @@ class GSOM(MapEstimator):
         return next(self.restarts(points, [check_seed(self.random_state)]))
 
     def _start(self, points: PointSet, seed: Seed, record: Record) -> tuple["_Growth", Floats]:
-        if isinstance(self.init, str):
+        name: Any
+        if isinstance(self.init, str | None) or callable(self.init):
             name, nodes = self.init, points.mean[None].copy()
         else:
             name, nodes = record.get("init", "pci"), check_nodes(self.init, points.n_features)

@@ -52,7 +52,11 @@ class Lattice:
     def n_nodes(self) -> int:
         return self.rows * self.cols
 
-    @cached_property
+    @property
+    def is_surface(self) -> bool:
+        return self.rows > 1 and self.cols > 1
+
+    @property
     def positions(self) -> Floats:
         """Each node's (x, y) on the lattice, where neighbours are 1 apart."""
         row, col = np.divmod(np.arange(self.n_nodes), self.cols)
@@ -72,7 +76,7 @@ class Lattice:
             return col + row % 2 / 2, row * np.sqrt(0.75)
         return col.astype(float), row.astype(float)
 
-    @cached_property
+    @property
     def edges(self) -> Ints:
         """The pairs of neighbours. Those of a chain or ring come in order along it."""
         grid = self._grid()
@@ -83,7 +87,7 @@ class Lattice:
             pairs.append(self._cells[:, 1:3])
         return np.concatenate(pairs)
 
-    @cached_property
+    @property
     def triangles(self) -> Ints:
         """The surface of a grid, two triangles a cell; none for a single row or column."""
         return np.concatenate([self._cells[:, :3], self._cells[:, 1:]])

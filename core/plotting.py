@@ -48,7 +48,7 @@ def plot_map(
         x, y = ((points.X - origin) @ axes).T
         ax.scatter(x, y, s=size, c=colors, alpha=0.75, linewidths=0, rasterized=len(x) > 5000)
     flat = (places - origin) @ axes
-    thickness = 0.8 if len(joined.triangles) else 1.6
+    thickness = 0.8 if joined.is_surface else 1.6
     ax.add_collection(LineCollection(list(flat[joined.edges]), colors=_INK, linewidths=thickness))
     size = np.clip(1500 / len(flat), 4, 28)
     ax.scatter(

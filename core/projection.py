@@ -32,7 +32,7 @@ def project(
     distances, piece = np.sqrt(points.in_data_order(squares)), points.in_data_order(piece)
     s, t = points.in_data_order(feet).T
     weights = np.column_stack([1 - t - s, s, t])
-    if len(frame.lattice.triangles):
+    if frame.lattice.is_surface:
         return Projection(pieces[piece], weights, distances, None)
     lengths = edge_lengths(frame.nodes, pieces)
     position = (np.cumsum(lengths) - lengths)[piece] + s * lengths[piece]

@@ -107,6 +107,8 @@ class SOM(MapEstimator):
         schedule = check_choice("schedule", self.schedule, SCHEDULES)
         check_choice("rule", self.rule, RULES)
         refuse_conflicts("som", {**vars(self), "lattice": lattice.name})
+        if self.n_jobs is not None and check_integer("n_jobs", self.n_jobs, -(2**31)) == 0:
+            raise InputError("n_jobs must not be 0; use 1 for one thread, or -1 for all cores.")
         return Plan(
             lattice,
             check_choice("neighborhood", self.neighborhood, NEIGHBORHOODS),
@@ -135,6 +137,7 @@ class SOM(MapEstimator):
         seeds = self._seeds()
         if len(seeds) == 1:
             return next(self.restarts(points, seeds))
+        self.plan()  # Bad settings are refused here, not in a thread.
         return self._best(points, seeds)[1]
 
     def _best(self, points: PointSet, seeds: list[int]) -> tuple[int, Frame]:
@@ -143,8 +146,6 @@ class SOM(MapEstimator):
         def best_of(share: list[int]) -> tuple[int, Frame]:
             return min(zip(share, self.restarts(points, share), strict=True), key=_error)
 
-        if self.n_jobs is not None and check_integer("n_jobs", self.n_jobs, -(2**31)) == 0:
-            raise InputError("n_jobs must not be 0; use 1 for one thread, or -1 for all cores.")
         size = -(-len(seeds) // effective_n_jobs(self.n_jobs))
         if size == len(seeds):
             return best_of(seeds)

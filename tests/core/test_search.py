@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose, assert_array_equal
+
+from somlab.core import PointSet, assign, measures, project
+from tests import oracle
+
+LATTICES = [
+    (1, "chain"),
+    (2, "chain"),
+    (70, "chain"),
+    (33, "ring"),
+    ((1, 5), "square"),
+    ((5, 1), "hexagonal"),
+    ((5, 7), "square"),
+    ((6, 4), "hexagonal"),
+]
+
+
+def on_a_grid(most):
+    """Whole coordinates from a small range, so that ties and duplicates abound."""
+    shapes = st.tuples(st.integers(1, most), st.just(2))
+    return arrays(float, shapes, elements=st.integers(-4, 4), fill=st.nothing())
+
+
+def curved(n_points, n_features, seed):
+    generator = np.random.RandomState(seed)
+    X = np.sin(generator.rand(n_points, 2) @ generator.randn(2, n_features) * 3)
+    return X + 0.02 * generator.randn(n_points, n_features)
+
+
+@given(on_a_grid(100), on_a_grid(70), st.sampled_from([(1, 0), (0.1, 0), (1e-9, 0), (1, 1e9)]))
+def test_ties_go_to_the_lowest_index(X, nodes, units):
+    scale, offset = units
+    X, nodes = X * scale + offset, nodes * scale + offset
+    assert_array_equal(assign(X, nodes), oracle.nearest(X, nodes))
+
+
+@pytest.mark.parametrize("n_features", [1, 2, 3, 9, 40])
+@pytest.mark.parametrize(("n_points", "n_nodes"), [(1, 3), (32, 32), (33, 65), (3000, 100)])
+def test_pruning_loses_no_nearest_node(n_points, n_nodes, n_features):
+    rows = curved(n_points + n_nodes, n_features, seed=n_points)
+    X, nodes = rows[:n_points], rows[n_points:]
+    nodes[-1] = nodes[0]  # Coincident nodes must tie even after the rotation.
+    assert_array_equal(assign(X, nodes), oracle.nearest(X, nodes))
+
+
+@pytest.mark.parametrize("n_features", [1, 2, 3, 12])
+@pytest.mark.parametrize(("shape", "lattice"), LATTICES)
+@pytest.mark.parametrize("tangled", [False, True])
+def test_pruning_loses_no_foot(shape, lattice, n_features, tangled):
+    generator = np.random.RandomState(n_features)
+    mixing = generator.randn(2, n_features) * 2
+    X = np.sin(generator.rand(600, 2) @ mixing) + 0.03 * generator.randn(600, n_features)
+    rows, cols = (1, shape) if isinstance(shape, int) else shape
+    grid = np.indices((rows, cols)).reshape(2, -1).T / [rows, cols]
+    nodes = np.sin((generator.permutation(grid) if tangled else grid) @ mixing)
+
+    foot = project(X, nodes, shape, lattice)
+
+    assert_allclose(foot.distances**2, oracle.to_map(X, nodes, shape, lattice), atol=1e-12)
+    feet = np.einsum("pc,pcd->pd", foot.weights, nodes[foot.nodes])
+    assert_allclose(np.linalg.norm(X - feet, axis=1), foot.distances, atol=1e-12)
+    assert foot.weights.min() >= 0
+    assert_allclose(foot.weights.sum(axis=1), 1)
+
+
+@given(on_a_grid(70), arrays(float, (6, 2), elements=st.integers(-2, 2), fill=st.nothing()))
+def test_flat_triangles_and_coincident_corners(X, nodes):
+    distances = project(X, nodes, (2, 3)).distances
+    assert_allclose(distances**2, oracle.to_map(X, nodes, (2, 3), "square"), atol=1e-12)
+
+
+@pytest.mark.parametrize(("shape", "lattice"), LATTICES[1:])
+def test_the_runner_up_is_exact(shape, lattice):
+    generator = np.random.RandomState(0)
+    X = generator.randint(30, size=(2000, 2)).astype(float)
+    nodes = np.sort(X[: np.prod(shape)], axis=0) // 3 * 3
+    expected = oracle.topographic_error(X, nodes, shape, lattice)
+    assert measures(X, nodes, shape, lattice).topographic_error == expected
+
+
+@pytest.mark.parametrize(
+    "column", [np.arange(5000), np.arange(5000)[::-1], np.arange(5000) % 3, np.zeros(5000)]
+)
+def test_blocks_hold_every_point_once_and_do_not_overlap(column):
+    blocks = PointSet(column[:, None]).blocks
+    assert_array_equal(np.sort(blocks.order), np.arange(5000))
+    low, high = (blocks.centers - blocks.radii)[:, 0], (blocks.centers + blocks.radii)[:, 0]
+    assert (high[:-1] <= low[1:]).all()
