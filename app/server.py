@@ -12,6 +12,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.staticfiles import StaticFiles
 
+from somlab.app.bulk import BulkProcess, ForwardBulk
 from somlab.app.errors import answer_errors_in_sentences
 from somlab.app.headers import ResponseHeaders
 from somlab.app.intake import BoundedIntake
@@ -24,6 +25,7 @@ from somlab.app.routes import (
     health,
     options,
     runs,
+    studies,
     tables,
 )
 from somlab.core import warm_up
@@ -33,6 +35,7 @@ ROUTERS = [
     health.router,
     options.router,
     runs.router,
+    studies.router,
     tables.router,
     export.router,
 ]
@@ -46,15 +49,25 @@ mimetypes.add_type("text/css", ".css")
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     warm_up()
-    yield
-    app.state.lanes.close()
+    if app.state.bulk:
+        app.state.bulk.start()
+    try:
+        yield
+    finally:
+        app.state.lanes.close()
+        if app.state.bulk:
+            app.state.bulk.stop()
 
 
-def create_app(limits: Limits | None = None, lessons_folder: Path | None = None) -> FastAPI:
+def create_app(
+    limits: Limits | None = None, lessons_folder: Path | None = None, *, forwards_bulk: bool = False
+) -> FastAPI:
     """What is not given comes from the environment, which is how it reaches every worker."""
     limits = limits or Limits.from_environment()
     if lessons_folder is None and (folder := os.environ.get("SOMLAB_LESSONS")):
         lessons_folder = Path(folder)
+    can_be_bulk = max(limits.max_file_mb, limits.max_request_mb) > limits.max_inline_mb
+    bulk = BulkProcess() if forwards_bulk and can_be_bulk else None
 
     app = FastAPI(
         title="SOM Lab",
@@ -74,9 +87,11 @@ def create_app(limits: Limits | None = None, lessons_folder: Path | None = None)
                 max_age=86_400,
             ),
             Middleware(BoundedIntake, limits),
+            *([Middleware(ForwardBulk, bulk, limits)] if bulk else []),
         ],
     )
     app.state.limits = limits
+    app.state.bulk = bulk
     app.state.lanes = Lanes(limits)
     app.state.lessons_folder = lessons_folder
     answer_errors_in_sentences(app)

@@ -41,6 +41,12 @@ from .quality import u_matrix as u_matrix
 from .rules import RULES as RULES
 from .schedules import SCHEDULES as SCHEDULES
 from .som import SOM as SOM
+from .studies.racing import Race as Race
+from .studies.racing import race as race
+from .studies.starts import StartComparison as StartComparison
+from .studies.starts import compare_starts as compare_starts
+from .studies.sweeping import Sweep as Sweep
+from .studies.sweeping import sweep as sweep
 from .tables import read_table as read_table
 from .tables.fitting import fit_table as fit_table
 from .terms import UpdateTerms as UpdateTerms

@@ -1,0 +1,1 @@
+"""Experiments that compare the ways to start a map."""

@@ -1,0 +1,212 @@
+"""The starts compared on labelled points, by micro-precision on held-out parts (Haripriya)."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+from pandas import Series, factorize
+
+from somlab.core.arrays import Floats, Ints
+from somlab.core.checks import check_integer
+from somlab.core.classes import class_scores, match_classes
+from somlab.core.errors import InputError
+from somlab.core.initializations import INITIALIZATIONS
+from somlab.core.points import Points, PointSet, as_points, with_spread
+from somlab.core.preparation import Preparation
+from somlab.core.quality import assign
+from somlab.core.seeds import Seed, check_seed, seeded
+from somlab.core.som import SOM
+from somlab.core.studies.entrants import check_model, check_starts, starts_that_fit, variant
+from somlab.core.studies.jobs import check_n_jobs, seeds_from
+from somlab.core.studies.rows import Row, rows_to_csv
+from somlab.core.studies.statistics import deviation
+
+TEST_SHARE = 0.2
+LEARNING_RATE = 0.9
+_FEWEST_POINTS = 5
+
+
+def winner_only_som(n_classes: int) -> SOM:
+    """Haripriya's map: a node for each class, and no neighbours. α halves each epoch."""
+    return SOM(
+        n_classes,
+        rule="online",
+        neighborhood="winner",
+        learning_rate=LEARNING_RATE,
+        learning_rate_decay=0.5,
+        max_steps=10,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A micro-precision for each split."""
+
+    values: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def std(self) -> float | None:
+        return deviation(self.values)
+
+
+@dataclass(frozen=True)
+class StartComparison:
+    matched: dict[str, Scores]  # Each node takes a class from the training part.
+    by_index: dict[str, Scores]  # Node i is read as class i; empty unless they are as many.
+    baseline: Scores  # Always answering with the training part's commonest class.
+
+    def __repr__(self) -> str:
+        return f"<StartComparison: {self.verdict}>"
+
+    @property
+    def verdict(self) -> str:
+        name = max(self.matched, key=lambda name: self.matched[name].mean)
+        label, top = INITIALIZATIONS[name].label, self.matched[name]
+        least = min(scores.mean for scores in self.matched.values())
+        guess = f"{self.baseline.mean:.0%} for always guessing the commonest class"
+        right = f"{top.mean:.0%} of the held-out points right, against {guess}"
+        if top.mean <= self.baseline.mean:
+            return f"No start finds the classes: the best, {label}, gets {right}."
+        if len(self.matched) > 1 and top.mean - least <= (top.std or 0):
+            return f"The start matters less than the split: the best, {label}, gets {right}."
+        return f"{label} does best: it gets {right}."
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for name, matched in self.matched.items():
+            row = {"start": name, "matched_mean": matched.mean, "matched_std": matched.std}
+            if by_index := self.by_index.get(name):
+                row |= {"by_index_mean": by_index.mean, "by_index_std": by_index.std}
+            rows.append(row | {"baseline": self.baseline.mean})
+        return rows
+
+    def to_csv(self) -> str:
+        return rows_to_csv(self.rows())
+
+
+class Score(NamedTuple):
+    """One start on one split, at one learning rate."""
+
+    start: str
+    learning_rate: float
+    matched: float
+    by_index: float | None
+    baseline: float
+
+
+class Trial:
+    """A comparison before it is run: the points that have a class, and its checked settings."""
+
+    def __init__(
+        self,
+        X: Points,
+        y: Iterable[Hashable],
+        model: SOM | None,
+        starts: Iterable[str] | None,
+        preparation: Preparation | None,
+        splits: int,
+        random_state: Seed,
+    ) -> None:
+        if getattr(y, "ndim", 1) != 1:
+            raise InputError("The classes must be one flat list.")
+        points = as_points(X)
+        codes, classes = factorize(Series(list(y), dtype=object), sort=True)
+        if len(codes) != points.n_points:
+            raise InputError(
+                f"There are {points.n_points} points but {len(codes)} classes; give one each."
+            )
+        self.X, self.y, self.n_classes = points.X[codes >= 0], codes[codes >= 0], len(classes)
+        if self.n_classes < 2 or len(self.y) < _FEWEST_POINTS:
+            raise InputError(
+                f"Comparing the starts needs at least {_FEWEST_POINTS} points with a class, "
+                "and at least 2 different classes."
+            )
+        self.model = winner_only_som(self.n_classes) if model is None else check_model(model)
+        self.lattice = variant(self.model, init="pci").plan().lattice
+        chosen = starts_that_fit(self.lattice) if starts is None else starts
+        self.starts = check_starts(chosen, self.lattice, "A start")
+        if not self.starts:
+            raise InputError("Name at least one start to compare.")
+        self.preparation = preparation or Preparation("minmax")
+        self.seeds = seeds_from(check_seed(random_state), check_integer("splits", splits, 1))
+
+    def split(self, seed: int) -> tuple[Ints, Ints]:
+        """The rows to train on, and those to test on."""
+        with seeded(seed) as generator:
+            order = generator.permutation(len(self.y))
+        n_test = round(TEST_SHARE * len(order))
+        return order[n_test:], order[:n_test]
+
+    def scores(self, seed: int, rates: Sequence[float]) -> Iterator[Score]:
+        """Every start on one split. Nothing is fitted on the test part, not even the scaling."""
+        train, test = self.split(seed)
+        preparation = Preparation(self.preparation.scale, self.preparation.reduce)
+        points = with_spread(preparation.fit_transform(self.X[train]))
+        held_out = PointSet(preparation.transform(self.X[test]))
+        n_nodes, truth = self.lattice.n_nodes, self.y[test]
+        baseline = float((truth == np.bincount(self.y[train]).argmax()).mean())
+
+        for name in self.starts:
+            nodes = INITIALIZATIONS[name].nodes(points, self.lattice, seed)
+            for rate in rates:
+                model = variant(self.model, init=nodes, learning_rate=rate)
+                frame = next(model.restarts(points, [seed]))
+                one_to_one = n_nodes <= self.n_classes
+                classes = match_classes(frame.labels, self.y[train], n_nodes, one_to_one=one_to_one)
+                winners = assign(held_out, frame.nodes)
+                matched = class_scores(winners, truth, classes).micro_precision
+                by_index = float((winners == truth).mean()) if n_nodes == self.n_classes else None
+                yield Score(name, rate, matched, by_index, baseline)
+
+    def result(self, scores: Sequence[Score]) -> StartComparison:
+        """The comparison that these scores, all at one learning rate, add up to."""
+        each = {name: [score for score in scores if score.start == name] for name in self.starts}
+
+        def column(name: str, field: str) -> Scores:
+            return Scores(np.array([getattr(score, field) for score in each[name]]))
+
+        has_index = scores[0].by_index is not None
+        return StartComparison(
+            {name: column(name, "matched") for name in each},
+            {name: column(name, "by_index") for name in each if has_index},
+            column(self.starts[0], "baseline"),
+        )
+
+    def run(self, rates: Sequence[float], n_jobs: int | None) -> dict[float, StartComparison]:
+        """A comparison for each learning rate. They share the splits and the initial nodes."""
+        parallel = Parallel(check_n_jobs(n_jobs), prefer="threads")
+        parts = parallel(delayed(_all_scores)(self, seed, rates) for seed in self.seeds)
+        scores = [score for part in parts for score in part]
+        return {r: self.result([s for s in scores if s.learning_rate == r]) for r in rates}
+
+
+def _all_scores(trial: Trial, seed: int, rates: Sequence[float]) -> list[Score]:
+    return list(trial.scores(seed, rates))
+
+
+def compare_starts(
+    X: Points,
+    y: Iterable[Hashable],
+    model: SOM | None = None,
+    *,
+    starts: Iterable[str] | None = None,
+    preparation: Preparation | None = None,
+    splits: int = 20,
+    random_state: Seed = 0,
+    n_jobs: int | None = None,
+) -> StartComparison:
+    """Train on 80% of the points from each start, and score the rest, over repeated splits.
+
+    The defaults are Haripriya's: min-max scaling, and a winner-only online map with a node for
+    each class. `starts` defaults to every entry of `INITIALIZATIONS` that fits. Points whose class
+    is None or NaN are left out. Split s, and the maps trained on it, use `random_state + s`.
+    """
+    trial = Trial(X, y, model, starts, preparation, splits, random_state)
+    rate = trial.model.learning_rate
+    return trial.run([rate], n_jobs)[rate]

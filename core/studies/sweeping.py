@@ -1,0 +1,113 @@
+"""The sweep: one race for each map size and schedule."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from joblib import Parallel, delayed
+
+from somlab.core.checks import check_choice
+from somlab.core.errors import InputError
+from somlab.core.lattices import Shape
+from somlab.core.points import Points, with_spread
+from somlab.core.schedules import SCHEDULES
+from somlab.core.seeds import check_seed
+from somlab.core.som import SOM
+from somlab.core.studies.entrants import check_model, variant
+from somlab.core.studies.jobs import check_n_jobs
+from somlab.core.studies.racing import Lineup, Race
+from somlab.core.studies.rows import Row, rows_to_csv
+
+CHAIN_SHAPES: tuple[Shape, ...] = (10, 20, 50, 75, 100)
+GRID_SHAPES: tuple[Shape, ...] = ((5, 5), (10, 10), (15, 15), (20, 20))
+
+
+@dataclass(frozen=True)
+class Sweep:
+    races: list[Race]  # Schedule by schedule, and size by size within each.
+
+    def rows(self) -> list[Row]:
+        """One for each race; `pandas.DataFrame` takes them as they are."""
+        return [_row(race) for race in self.races]
+
+    def to_csv(self) -> str:
+        return rows_to_csv(self.rows())
+
+
+def _row(race: Race) -> Row:
+    lattice, pci = race.model.plan().lattice, race.rivals["pci"].ri
+    return {
+        "schedule": race.model.schedule,
+        "nodes": lattice.n_nodes,
+        "rows": lattice.rows,
+        "cols": lattice.cols,
+        "restarts": len(race.fvus),
+        "seed": race.model.random_state,
+        "measure": race.measure,
+        **{name: rival.fvu for name, rival in race.rivals.items()},
+        "ri_mean": race.mean,
+        "ri_std": race.std,
+        "ri_best": race.best.fvu,
+        "below_pci": pci.below,
+        "below_pci_low": pci.below_interval[0],
+        "below_pci_high": pci.below_interval[1],
+        "equal_pci": pci.equal,
+        "restarts_90": pci.restarts_90,
+        "restarts_95": pci.restarts_95,
+    }
+
+
+def sweep_lineups(
+    model: SOM | None,
+    shapes: Iterable[Shape] | None,
+    schedules: Iterable[str] | None,
+    restarts: int,
+    rivals: Iterable[str] | None,
+) -> list[Lineup]:
+    """Every race of a sweep, checked before any is run. They share one seed."""
+    model = check_model(model)
+    model = variant(model, random_state=check_seed(model.random_state))
+    if not (isinstance(model.init, str) or callable(model.init)):
+        model = variant(model, init="pci")  # Given nodes fit one size alone.
+    if shapes is None:
+        shapes = CHAIN_SHAPES if model.plan().lattice.kind.dimensions == 1 else GRID_SHAPES
+    if schedules is None:
+        schedules = [name for name in SCHEDULES if _is_possible(variant(model, schedule=name))]
+    sizes, names = list(shapes), [schedules] if isinstance(schedules, str) else list(schedules)
+    if not (sizes and names):
+        model.plan()
+        raise InputError("A sweep needs at least one map size and one schedule.")
+    for name in names:
+        check_choice("schedule", name, SCHEDULES)
+    wanted = rivals if rivals is None or isinstance(rivals, str) else list(rivals)
+    return [
+        Lineup(variant(model, shape=shape, schedule=name), restarts, wanted)
+        for name in names
+        for shape in sizes
+    ]
+
+
+def _is_possible(model: SOM) -> bool:
+    try:
+        model.plan()
+    except InputError:
+        return False
+    return True
+
+
+def sweep(
+    X: Points,
+    model: SOM | None = None,
+    *,
+    shapes: Iterable[Shape] | None = None,
+    schedules: Iterable[str] | None = None,
+    restarts: int = 100,
+    rivals: Iterable[str] | None = None,
+    n_jobs: int | None = None,
+) -> Sweep:
+    """`race` for each of `shapes` under each of `schedules`.
+
+    By default these are Akinduko's sizes, and every schedule that the model can follow.
+    """
+    lineups, points = sweep_lineups(model, shapes, schedules, restarts, rivals), with_spread(X)
+    parallel = Parallel(check_n_jobs(n_jobs), prefer="threads")
+    return Sweep(parallel(delayed(lineup.run)(points) for lineup in lineups))
