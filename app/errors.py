@@ -29,12 +29,13 @@ class Problem(BaseModel):
     error: str
 
 
+def unavailable(cause: str) -> HTTPException:
+    sentence = f"{cause} Try again in a few seconds."
+    return HTTPException(503, sentence, {"Retry-After": str(RETRY_AFTER_SECONDS)})
+
+
 def busy(what: str) -> HTTPException:
-    return HTTPException(
-        503,
-        f"The server is busy: it already holds its limit of {what}. Try again in a few seconds.",
-        {"Retry-After": str(RETRY_AFTER_SECONDS)},
-    )
+    return unavailable(f"The server is busy: it already holds its limit of {what}.")
 
 
 def explain_invalid(problems: Sequence[Mapping[str, Any]]) -> InputError:
@@ -66,7 +67,7 @@ def _refusal(status: int, sentence: str, headers: Mapping[str, str] | None = Non
     return JSONResponse({"error": sentence}, status, {**CORS_HEADERS, **(headers or {})})
 
 
-async def _answer(_request: Request, error: Exception) -> Response:
+def refusal_for(error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = explain_invalid(error.errors())
     match error:
@@ -84,5 +85,8 @@ async def _answer(_request: Request, error: Exception) -> Response:
 
 
 def answer_errors_in_sentences(app: FastAPI) -> None:
+    async def answer(_request: Request, error: Exception) -> Response:
+        return refusal_for(error)
+
     for kind in (InputError, RequestValidationError, HTTPException, ClientDisconnect, Exception):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, answer)

@@ -39,11 +39,12 @@ class BoundedIntake:
             is_complete = not message.get("more_body", False)
             received += len(message.get("body", b""))
             self._check_size(scope, received)
-            # A declared body takes all its room at once, so that a crowd of uploads is not
-            # refused together, each half way.
-            if (size := max(declared, received)) > max(held, SMALL_BODY_BYTES):
-                self._hold(size - held)
-                held = size
+            if received > SMALL_BODY_BYTES:
+                # Room is taken as bytes arrive, so a slow upload keeps out nobody; but one that
+                # says it will not fit is told so at once.
+                self._check_room(max(declared, received) - held)
+                self.held_bytes += received - held
+                held = received
             return message
 
         try:
@@ -63,10 +64,9 @@ class BoundedIntake:
                 f"{way_out}; {USE_THE_LIBRARY}.",
             )
 
-    def _hold(self, n_bytes: int) -> None:
+    def _check_room(self, n_bytes: int) -> None:
         if self.held_bytes + n_bytes > self.limits.max_held_mb * MB:
             raise busy(f"{self.limits.max_held_mb:g} MB of large requests")
-        self.held_bytes += n_bytes
 
     async def _receive_in_time(self, receive: Receive) -> Message:
         seconds = self.limits.max_stall_seconds

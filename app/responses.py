@@ -1,6 +1,5 @@
 """Responses that compute in a lane while they are sent, and stop when the client leaves."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -10,8 +9,9 @@ from typing import Any
 import numpy as np
 import orjson
 from starlette.responses import Response
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
+from somlab.app.connection import while_connected
 from somlab.app.errors import OUR_FAULT
 from somlab.app.lanes import Job
 from somlab.core.errors import InputError
@@ -45,31 +45,9 @@ class _LaneResponse(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         state = scope["app"].state
-
-        async def send_in_time(message: Message) -> None:
-            stalled = asyncio.get_running_loop().call_later(
-                state.limits.max_stall_seconds, responding.cancel
-            )
-            try:
-                await send(message)
-            finally:
-                stalled.cancel()
-
-        async def watch_client() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-            responding.cancel()
-
         with state.lanes.admit(self.seconds, self.longest_turn) as job:
-            responding = asyncio.create_task(self.respond(job, send_in_time))
-            watching = asyncio.create_task(watch_client())
-            try:
-                await asyncio.wait([responding])
-            finally:
-                responding.cancel()
-                watching.cancel()
-        if not responding.cancelled():
-            responding.result()
+            respond = partial(self.respond, job)
+            await while_connected(respond, receive, send, state.limits.max_stall_seconds)
 
 
 async def _send_body(send: Send, body: bytes, *, is_last: bool) -> None:

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from typing import Any
 
 import typer
 import uvicorn
@@ -18,13 +19,21 @@ from somlab.core.errors import InputError
 # Loading compiled kernels takes less than this; past it, they are being compiled.
 _LOADING_SECONDS = 3
 _OPEN_FILES = 10_240
+UVICORN_SETTINGS: dict[str, Any] = {
+    "ws": "none",
+    "log_level": "warning",
+    "access_log": False,
+    "server_header": False,
+    "timeout_keep_alive": 65,  # Longer than the 60 s for which proxies reuse a connection.
+    "timeout_graceful_shutdown": 5,
+}
 
 
-def create_worker() -> FastAPI:
+def create_worker(*, forwards_bulk: bool = True) -> FastAPI:
     """The application, in a process tuned to keep small requests quick beside heavy ones."""
     # A thread that comes back from a kernel waits this long for the interpreter lock.
     sys.setswitchinterval(0.0005)
-    app = create_app()
+    app = create_app(forwards_bulk=forwards_bulk)
     warm_up()
     gc.freeze()  # Else each full collection walks every imported module, and all requests wait.
     return app
@@ -91,10 +100,5 @@ def run_server(host: str, port: int, workers: int, root_path: str) -> None:
         port=port,
         workers=workers,
         root_path=root_path,
-        ws="none",
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=65,  # Longer than the 60 s for which proxies reuse a connection.
-        timeout_graceful_shutdown=5,
+        **UVICORN_SETTINGS,
     )

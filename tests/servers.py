@@ -33,7 +33,7 @@ http {{
         listen 127.0.0.1:{port};
         client_max_body_size 0;
         location {prefix}/ {{
-            proxy_pass http://somlab/;
+            proxy_pass http://somlab{new_prefix};
             proxy_http_version 1.1;
         }}
     }}
@@ -86,12 +86,14 @@ def running_server(*arguments, command=SOMLAB, env=None, **popen):
 
 
 @contextmanager
-def running_nginx(*replicas, prefix=""):
+def running_nginx(*replicas, prefix="", strips_prefix=True):
     """nginx in front of these servers; its `url` ends with the prefix."""
     port = free_port()
     servers = " ".join(f"server 127.0.0.1:{replica.port};" for replica in replicas)
     with tempfile.TemporaryDirectory() as folder:
-        config = NGINX_CONFIG.format(port=port, prefix=prefix, servers=servers)
+        config = NGINX_CONFIG.format(
+            port=port, prefix=prefix, servers=servers, new_prefix="/" if strips_prefix else ""
+        )
         Path(folder, "nginx.conf").write_text(config)
         command = [NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]
         with listening(command, port) as process:

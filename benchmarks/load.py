@@ -1,0 +1,118 @@
+"""A bounded load generator for servers on loopback. It shares their cores, so it does little."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import orjson
+import psutil
+
+from somlab.app.responses import to_json
+from somlab.core import make_pattern
+
+PATIENCE_SECONDS = 120
+_PIECE_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Call:
+    path: str
+    body: bytes | None = None
+    is_chunked: bool = False
+
+
+@dataclass
+class Reply:
+    status: int
+    seconds: float
+    first_byte_seconds: float
+    n_bytes: int
+    tail: bytes  # The end of the body, or all of it if asked for.
+
+    @property
+    def is_whole_stream(self):
+        return self.status == 200 and b'"stop":' in self.tail and b'"error":' not in self.tail
+
+    @property
+    def sentence(self):
+        return orjson.loads(self.tail)["error"]
+
+
+def post(path, **body):
+    return Call(path, to_json(body))
+
+
+def classroom_call(path="/api/run", seed=0, **fields):
+    points = make_pattern("horseshoe", scatter=0.05, random_state=seed)
+    model = {"kind": "som", "shape": 20, "init": "ri" if seed % 2 else "pci", "random_state": seed}
+    return post(path, points=points, **{"model": model, **fields})
+
+
+def noise(n_rows, n_columns):
+    """The hardest data: the nearest search can prune nothing."""
+    return np.random.default_rng(0).normal(size=(n_rows, n_columns))
+
+
+async def _write(writer, call):
+    method, framing = "GET", ""
+    if call.body is not None:
+        method, framing = "POST", f"Content-Length: {len(call.body)}\r\n"
+    # HTTP/1.0 answers end when the connection does, so nothing needs to be parsed.
+    version = "1.1" if call.is_chunked else "1.0"
+    if call.is_chunked:
+        framing = "Transfer-Encoding: chunked\r\nConnection: close\r\n"
+    writer.write(
+        f"{method} {call.path} HTTP/{version}\r\nHost: 127.0.0.1\r\n{framing}\r\n".encode()
+    )
+    for start in range(0, len(call.body or b""), _PIECE_BYTES):
+        piece = call.body[start : start + _PIECE_BYTES]
+        writer.write(b"%x\r\n%b\r\n" % (len(piece), piece) if call.is_chunked else piece)
+        await writer.drain()
+    if call.is_chunked:
+        writer.write(b"0\r\n\r\n")
+
+
+@asynccontextmanager
+async def opened(server, call):
+    """Sends the call, and gives its status and the unread body. Leaving the block hangs up."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writing = asyncio.create_task(_write(writer, call))
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            head = await reader.readuntil(b"\r\n\r\n")
+            yield int(head.split()[1]), reader
+    finally:
+        writing.cancel()
+        writer.transport.abort()
+        await asyncio.gather(writing, return_exceptions=True)
+
+
+async def fetch(server, call, *, keep=4096):
+    start = time.perf_counter()
+    async with opened(server, call) as (status, reader):
+        first, n_bytes, tail = None, 0, b""
+        while piece := await reader.read(_PIECE_BYTES):
+            first = first or time.perf_counter() - start
+            n_bytes, tail = n_bytes + len(piece), (tail + piece[-keep:])[-keep:]
+    return Reply(status, time.perf_counter() - start, first, n_bytes, tail)
+
+
+def _processes(server):
+    main = psutil.Process(server.process.pid)
+    return [main, *main.children(recursive=True)]
+
+
+def cpu_seconds(server):
+    return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
+
+
+def memory_mb(server):
+    return sum(process.memory_info().rss for process in _processes(server)) / 1e6
+
+
+def print_table(header, rows):
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()
