@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test lint types format
+.PHONY: run test bench lint types format
 
 run: .venv/.runtime
 	$(BIN)/somlab serve $(ARGS)
@@ -27,6 +27,15 @@ format: .venv/.test node_modules/.installed
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npx biome check --write .
+
+# `make bench ARGS="peers --write"` runs one part, and puts its table in the docs.
+bench: .venv-bench/.installed
+	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+.venv-bench/.installed: benchmarks/requirements.txt pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet -c constraints.txt -r benchmarks/requirements.txt -e ".[test]"
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
