@@ -65,10 +65,7 @@ def _check_address(host: str, port: int) -> None:
 
 def _compile_kernels() -> None:
     """Once, before any worker starts, so that the workers find them in the cache."""
-    notice = (
-        "Compiling the numerical code for this computer. This can take a minute; "
-        "later starts reuse it."
-    )
+    notice = "Compiling the numerical code for this computer. A first start can take a minute."
     timer = threading.Timer(_LOADING_SECONDS, typer.echo, [notice])
     timer.start()
     try:

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import time
 import tracemalloc
 from contextlib import closing
 
