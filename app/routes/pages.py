@@ -1,0 +1,59 @@
+"""The applet's pages."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from somlab.app.options import options
+from somlab.app.scene import VERSION, read_scene
+from somlab.app.templating import render_page
+from somlab.core import PATTERNS, STANDARD_SCATTER, make_pattern
+
+router = APIRouter(include_in_schema=False)
+
+FIRST_PATTERN = {"name": "horseshoe", "scatter": STANDARD_SCATTER}
+THUMBNAIL_POINTS = 130
+
+
+@cache
+def _first_scene() -> dict[str, Any]:
+    return read_scene({"version": VERSION, "data": {"pattern": FIRST_PATTERN}}).opened()
+
+
+@cache
+def _thumbnails() -> dict[str, str]:
+    """Each pattern as an SVG path of dots."""
+    return {
+        name: "".join(
+            f"M{x:.0f} {100 - y:.0f}h0" for x, y in make_pattern(name, n_points=THUMBNAIL_POINTS)
+        )
+        for name in PATTERNS
+    }
+
+
+def _applet(request: Request, page: str) -> HTMLResponse:
+    return render_page(
+        request,
+        "applet.html",
+        page=page,
+        options=options(request.app.state.limits),
+        first_scene=_first_scene(),
+        thumbnails=_thumbnails(),
+    )
+
+
+@router.get("/")
+async def explore(request: Request) -> HTMLResponse:
+    return _applet(request, "explore")
+
+
+@router.get("/race")
+async def race(request: Request) -> HTMLResponse:
+    return _applet(request, "race")
+
+
+@router.get("/embed")
+async def embed(request: Request) -> HTMLResponse:
+    return _applet(request, "embed")

@@ -1,0 +1,50 @@
+"""Rendering templates, and knowing which of the page's modules each needs."""
+
+import posixpath
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from somlab.app.prefix import route_path
+
+STATIC_FOLDER = Path(__file__).parent.parent / "static"
+TEMPLATE_FOLDER = STATIC_FOLDER.with_name("templates")
+
+# Biome writes every static import in this form.
+IMPORT = re.compile(r'^(import\b[^;]*?")(\.[^"]+)(";)$', re.MULTILINE)
+
+
+@cache
+def module_graph(entry: str) -> list[str]:
+    """`entry` and every module that it imports, short of lazy imports, as paths below static/."""
+    found = [entry]
+    for module in found:
+        source = (STATIC_FOLDER / module).read_text(encoding="utf-8")
+        for _, relative, _ in IMPORT.findall(source):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative))
+            if path not in found:
+                found.append(path)
+    return found
+
+
+templates = Environment(
+    loader=FileSystemLoader(TEMPLATE_FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals["module_graph"] = module_graph
+# The order of a table's entries is the order in which the page offers them.
+templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
+
+
+def render_page(request: Request, template: str, **context: Any) -> HTMLResponse:
+    """`root` leads from the page back to the site's top, so that any path prefix works."""
+    root = "../" * (route_path(request.scope).count("/") - 1) or "./"
+    return HTMLResponse(templates.get_template(template).render(root=root, **context))

@@ -1,0 +1,119 @@
+/** Requests to the server. Every failure becomes an ApiError whose message a student can read. */
+import { packPoints } from "./scene/data.js";
+
+/** @import {Data} from "./scene/data.js" */
+
+export const ROOT = new URL("../../", import.meta.url);
+
+export class ApiError extends Error {
+  /**
+   * @param {string} message
+   * @param {boolean} passing Whether the same request may succeed later.
+   */
+  constructor(message, passing) {
+    super(message);
+    this.passing = passing;
+  }
+}
+
+export const connectionLost = () =>
+  new ApiError("The connection to the server broke. Your work is safe here.", true);
+
+/** @type {WeakMap<Float64Array, Blob>} */
+const packed = new WeakMap();
+
+/**
+ * A request body: the data's points and preparation beside `fields`. The points are encoded
+ * once, however many requests carry them.
+ * @param {Data} data
+ * @param {object} fields
+ */
+export function withPoints(data, fields = {}) {
+  const points = packed.get(data.points) ?? new Blob([JSON.stringify(packPoints(data))]);
+  packed.set(data.points, points);
+  const rest = JSON.stringify({ preparation: data.preparation, ...fields, points: null });
+  return new Blob([rest.slice(0, -"null}".length), points, "}"], { type: "application/json" });
+}
+
+/**
+ * @param {string} route Below /api/.
+ * @param {object | Blob} [body] Without one, the request is a GET.
+ * @param {AbortSignal} [signal]
+ */
+export async function request(route, body, signal) {
+  const payload =
+    body === undefined || body instanceof Blob
+      ? body
+      : new Blob([JSON.stringify(body)], { type: "application/json" });
+  const method = payload ? "POST" : "GET";
+  const response = await fetch(new URL(`api/${route}`, ROOT), {
+    method,
+    body: payload,
+    signal,
+  }).catch(() => {
+    signal?.throwIfAborted();
+    throw new ApiError("The server cannot be reached. Your work is safe here.", true);
+  });
+  if (response.ok) return response;
+  // A proxy's refusal is not ours, and is not JSON.
+  const refusal = await response.json().catch(() => ({}));
+  const message = refusal.error ?? `The server answered with status ${response.status}.`;
+  throw new ApiError(message, response.status >= 500 || response.status === 429);
+}
+
+/**
+ * @param {string} route
+ * @param {object | Blob} [body]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function ask(route, body, signal) {
+  return (await request(route, body, signal)).json();
+}
+
+/**
+ * Hands each line of an NDJSON answer to `onLine` as it arrives.
+ * @param {string} route
+ * @param {object | Blob} body
+ * @param {AbortSignal} signal
+ * @param {(line: any) => void} onLine
+ */
+export async function stream(route, body, signal, onLine) {
+  const response = await request(route, body, signal);
+  const bytes = /** @type {ReadableStream<BufferSource>} */ (response.body);
+  const reader = bytes.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(() => {
+      signal.throwIfAborted();
+      throw connectionLost();
+    });
+    signal.throwIfAborted();
+    if (done) return;
+    const lines = value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const text of lines) {
+      const line = JSON.parse(text);
+      if (line.error) throw new ApiError(line.error, false);
+      onLine(line);
+    }
+  }
+}
+
+/** Keeps one request of a kind alive, so that a late answer never overwrites a newer one. */
+export class Latest {
+  #controller = new AbortController();
+
+  /** Cancels the request before, and gives the signal for the next. */
+  next() {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+}
+
+/** @param {unknown} error */
+export function wasCancelled(error) {
+  return error instanceof DOMException && error.name === "AbortError";
+}

@@ -1,0 +1,129 @@
+/** Marks that explain a step: who changed node, where nodes are heading, what a sample pulls. */
+import { between, distance } from "./geometry.js";
+import { nodeRadius, pointPixels, pointRadius } from "./layers.js";
+import { polyline } from "./painter.js";
+import { nodesIn } from "./pane.js";
+
+/** @import {Painter, Pen, Trace} from "./painter.js" */
+/** @import {Layer, Shown} from "./picture.js" */
+
+const MOST_RINGS = 1500;
+
+/**
+ * The indices of the points whose node differs from the frame before, GSOM's renumbering aside.
+ * @param {Shown} pane
+ */
+function changedPoints({ frame }) {
+  return frame?.changes && !frame.shift ? Array.from(frame.changes[0]) : [];
+}
+
+/**
+ * @param {number[]} indices
+ */
+function sampled(indices) {
+  const stride = Math.ceil(indices.length / MOST_RINGS);
+  return indices.filter((_, i) => i % stride === 0);
+}
+
+/** @type {Layer} */
+export function paintHalfStep(painter, pane) {
+  const { frame, next, within, stale, plane, viewport, pixels, theme } = pane;
+  if (!frame || stale) return;
+  if (within < 0.5) {
+    const flash = Math.sin(Math.min(1, within / 0.3) * Math.PI);
+    const radius = pointRadius(pane) * (1.9 + 1.2 * flash);
+    /** @type {Trace} */
+    const rings = (pen) => {
+      for (const index of sampled(changedPoints(pane)))
+        pen.circle(...pointPixels(pane, index), radius);
+    };
+    painter.shape(rings, { stroke: theme.ink, width: (1.2 + flash) * theme.mark });
+  } else if (next) {
+    const targets = nodesIn(next, plane).map((node) => viewport.toPixels(node));
+    const offset = targets.length === pixels.length ? 0 : next.front - frame.front;
+    /** @type {Trace} */
+    const arrows = (pen) => {
+      for (const [i, from] of pixels.entries())
+        arrow(pen, from, targets[i + offset] ?? from, 7 * theme.mark);
+    };
+    painter.shape(arrows, { stroke: theme.surface, width: 4.5 * theme.mark, alpha: 0.8 });
+    painter.shape(arrows, { stroke: theme.ink, width: 1.8 * theme.mark });
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number[]} from
+ * @param {number[]} to
+ * @param {number} head
+ */
+function arrow(pen, from, to, head) {
+  const length = distance(from, to);
+  if (length < 2) return;
+  const [x, y] = between(to, from, Math.min(head, length) / length);
+  const [sideX, sideY] = [(y - to[1]) * 0.55, (to[0] - x) * 0.55];
+  polyline(pen, [from, to]);
+  polyline(pen, [[x + sideX, y + sideY], to, [x - sideX, y - sideY]]);
+}
+
+/** @type {Layer} The online rule's sample, its winner, and the nodes that it pulls. */
+export function paintSample(painter, pane) {
+  const { frame, next, within, stale, pixels, theme } = pane;
+  const { sample, winner, pulls } = (within > 0 ? next : frame) ?? {};
+  if (stale || sample === undefined || winner === undefined || !pulls) return;
+  const [x, y] = pointPixels(pane, sample);
+  const strongest = Math.max(...pulls);
+  for (const [i, pull] of pulls.entries()) {
+    if (pull < strongest / 100) continue;
+    const share = pull / strongest;
+    const style = {
+      stroke: theme.alert,
+      width: (0.6 + 2.4 * share) * theme.mark,
+      alpha: 0.3 + 0.6 * share,
+    };
+    painter.shape((pen) => polyline(pen, [pixels[i], [x, y]]), style);
+  }
+  ringNode(painter, pane, winner, theme.alert);
+  painter.shape((pen) => pen.circle(x, y, 5.5 * theme.mark), {
+    fill: theme.alert,
+    stroke: theme.surface,
+    width: 2,
+  });
+  const words = { color: theme.ink, size: 12 * theme.mark, weight: 600, halo: theme.surface };
+  const [winnerX, winnerY] = pixels[winner];
+  // Each word goes on the side away from the other.
+  const [above, below] = [-15 * theme.mark, 24 * theme.mark];
+  painter.text("sample", x, y + (y < winnerY ? above : below), { ...words, align: "center" });
+  painter.text("winner", winnerX, winnerY + (y < winnerY ? below : above), {
+    ...words,
+    align: "center",
+  });
+}
+
+/** @type {Layer} The selected node, tied to each of its points. */
+export function paintSelection(painter, pane) {
+  const { view, pixels, labels, selected, theme } = pane;
+  const node = view.node;
+  if (!selected || node === undefined || !pixels[node]) return;
+  if (labels && view.explain) {
+    const own = Array.from(labels.keys()).filter((index) => labels[index] === node);
+    /** @type {Trace} */
+    const spokes = (pen) => {
+      for (const index of sampled(own)) polyline(pen, [pixels[node], pointPixels(pane, index)]);
+    };
+    painter.shape(spokes, { stroke: theme.ink, alpha: 0.35, width: theme.mark });
+  }
+  ringNode(painter, pane, node, theme.ink);
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Shown} pane
+ * @param {number} node
+ * @param {string} stroke
+ */
+export function ringNode(painter, pane, node, stroke) {
+  const [x, y] = pane.pixels[node];
+  const radius = nodeRadius(pane) + 5 * pane.theme.mark;
+  painter.shape((pen) => pen.circle(x, y, radius), { stroke, width: 2.2 * pane.theme.mark });
+}

@@ -1,0 +1,93 @@
+/** Hit tests and Voronoi outlines, in pixels. */
+
+/** @import {Box} from "./viewport.js" */
+
+/**
+ * @param {number[]} a
+ * @param {number[]} b
+ */
+export function distance(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/**
+ * @param {number[]} from
+ * @param {number[]} to
+ * @param {number} fraction
+ */
+export function between(from, to, fraction) {
+  return from.map((value, i) => value + (to[i] - value) * fraction);
+}
+
+/**
+ * @param {number[]} point
+ * @param {number[]} start
+ * @param {number[]} end
+ */
+export function distanceToSegment([x, y], start, end) {
+  const [dx, dy] = [end[0] - start[0], end[1] - start[1]];
+  const along = ((x - start[0]) * dx + (y - start[1]) * dy) / (dx * dx + dy * dy) || 0;
+  const fraction = Math.max(0, Math.min(1, along));
+  return Math.sqrt((start[0] + fraction * dx - x) ** 2 + (start[1] + fraction * dy - y) ** 2);
+}
+
+/**
+ * The index of the least of `distances`, if it is within `reach`.
+ * @param {number[]} distances
+ * @param {number} reach
+ */
+export function nearestWithin(distances, reach = Infinity) {
+  const least = Math.min(...distances);
+  return least <= reach && distances.length > 0 ? distances.indexOf(least) : undefined;
+}
+
+/**
+ * The outline of the part of `box` that is nearer to each site than to any other.
+ * @param {number[][]} sites
+ * @param {Box} box
+ */
+export function voronoiCells(sites, { left, top, width, height }) {
+  const [right, bottom] = [left + width, top + height];
+  return sites.map((site, index) => {
+    let cell = [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ];
+    let reach = Infinity;
+    // Neighbours on the lattice come first: they shrink the cell, so that the rest are skipped.
+    for (let turn = 1; turn < sites.length && cell.length > 0; turn++) {
+      const offset = turn % 2 ? (turn + 1) / 2 : -turn / 2;
+      const otherIndex = (index + offset + sites.length) % sites.length;
+      const other = sites[otherIndex];
+      const squared = (other[0] - site[0]) ** 2 + (other[1] - site[1]) ** 2;
+      if (squared === 0 && otherIndex < index) return []; // A tie goes to the lowest index.
+      if (squared === 0 || squared > reach) continue;
+      cell = nearerHalf(cell, site, other);
+      reach = 4 * Math.max(...cell.map(([x, y]) => (x - site[0]) ** 2 + (y - site[1]) ** 2));
+    }
+    return cell;
+  });
+}
+
+/**
+ * @param {number[][]} polygon
+ * @param {number[]} site
+ * @param {number[]} other
+ */
+function nearerHalf(polygon, site, other) {
+  const [midX, midY] = between(site, other, 0.5);
+  const beyond = polygon.map(
+    ([x, y]) => (x - midX) * (other[0] - site[0]) + (y - midY) * (other[1] - site[1]),
+  );
+  const kept = [];
+  for (let i = 0; i < polygon.length; i++) {
+    const next = (i + 1) % polygon.length;
+    if (beyond[i] <= 0) kept.push(polygon[i]);
+    if (beyond[i] * beyond[next] < 0) {
+      kept.push(between(polygon[i], polygon[next], beyond[i] / (beyond[i] - beyond[next])));
+    }
+  }
+  return kept;
+}

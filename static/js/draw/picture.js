@@ -1,0 +1,82 @@
+/** Paints the panes, layer over layer. The canvas, exports and replays all come through here. */
+import { paintHalfStep, paintSample, paintSelection } from "./annotations.js";
+import { paintAxes, paintCaption } from "./axes.js";
+import {
+  paintCells,
+  paintComponent,
+  paintMap,
+  paintPoints,
+  paintResiduals,
+  paintTrails,
+} from "./layers.js";
+import { polygon } from "./painter.js";
+
+/** @import {View} from "../scene/scene.js" */
+/** @import {Painter} from "./painter.js" */
+/** @import {Theme} from "./palette.js" */
+/** @import {Pane} from "./pane.js" */
+/** @import {Plane} from "./plane.js" */
+/** @import {Viewport} from "./viewport.js" */
+
+/**
+ * @typedef {object} Placement
+ * @property {Plane} plane
+ * @property {Viewport} viewport
+ * @property {number[][]} pixels The nodes on the canvas.
+ * @property {View} view
+ * @property {Theme} theme
+ * @property {string} name
+ * @property {string} color
+ * @property {number} pace
+ * @property {boolean} selected
+ * @property {boolean} titled Whether the pane states its method and FVU itself.
+ *
+ * @typedef {Pane & Placement} Shown
+ * @typedef {(painter: Painter, pane: Shown) => void} Layer
+ * @typedef {{under?: Layer, over?: Layer}} Extra What a feature adds, below or above the map.
+ */
+
+/**
+ * @param {Painter} painter
+ * @param {Shown[]} panes
+ * @param {Iterable<Extra>} extras
+ */
+export function paintPicture(painter, panes, extras) {
+  for (const pane of panes) {
+    const { layers, explain, race } = pane.view;
+    const ofTheRun = [
+      layers.includes("trails") && paintTrails,
+      paintMap,
+      explain && paintHalfStep,
+      paintSample,
+      paintSelection,
+    ];
+    const stack = [
+      layers.includes("axes") && paintAxes,
+      layers.includes("cells") && !race && paintCells,
+      layers.includes("residuals") && !race && paintResiduals,
+      paintPoints,
+      layers.includes("component") && paintComponent,
+      ...[...extras].map((extra) => extra.under),
+      ...(race ? [] : ofTheRun),
+      ...[...extras].map((extra) => extra.over),
+      paintCaption,
+      panes.length > 1 && paintBorder,
+    ];
+    painter.within(pane.viewport.box, () => {
+      for (const layer of stack) if (layer) layer(painter, pane);
+    });
+  }
+}
+
+/** @type {Layer} */
+function paintBorder(painter, { viewport: { box }, theme }) {
+  const [right, bottom] = [box.left + box.width, box.top + box.height];
+  const corners = [
+    [box.left, box.top],
+    [right, box.top],
+    [right, bottom],
+    [box.left, bottom],
+  ];
+  painter.shape((pen) => polygon(pen, corners), { stroke: theme.line, width: 2 });
+}

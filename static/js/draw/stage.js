@@ -1,0 +1,161 @@
+/** The canvas: lays the panes out, frames the data, and paints. */
+import { onChange } from "../dom.js";
+import { colorName } from "../scene/methods.js";
+import { selectedIndex } from "../scene/scene.js";
+import { CanvasPainter } from "./canvas-painter.js";
+import { readTheme } from "./palette.js";
+import { PaneComposer } from "./pane.js";
+import { paintPicture } from "./picture.js";
+import { paneBoxes, Viewport } from "./viewport.js";
+
+/** @import {Source} from "../run/player.js" */
+/** @import {Bounds, Scene} from "../scene/scene.js" */
+/** @import {Pane} from "./pane.js" */
+/** @import {Extra, Shown} from "./picture.js" */
+/** @import {Plane} from "./plane.js" */
+
+/**
+ * @typedef {object} State
+ * @property {Scene} scene
+ * @property {Source} source
+ * @property {string[]} names
+ * @property {number} position
+ * @property {number} pace
+ */
+
+/** @type {Bounds} The patterns' frame, which a drawing always shows. */
+const DRAWING_FRAME = [0, 0, 100, 100];
+
+export class Stage {
+  /** @type {Pane[]} One for each method, as last composed. */
+  panes = [];
+  /** @type {Shown[]} Those on the canvas. */
+  shown = [];
+  /** @type {Set<Extra>} */
+  extras = new Set();
+  size = { width: 0, height: 0 };
+  /** @type {PaneComposer[]} */
+  #composers = [];
+  /** @type {Bounds} What is shown until the user zooms. It holds still while they draw. */
+  #home = DRAWING_FRAME;
+  #homeKey = "";
+  #painter;
+  #viewports = onChange((/** @type {string} */ layout) => {
+    const [width, height, count, bounds, units] = JSON.parse(layout);
+    return paneBoxes(width, height, count).map((box) => new Viewport(box, bounds, units));
+  });
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} redraw Called when the canvas must be painted again at once.
+   */
+  constructor(canvas, redraw) {
+    this.canvas = canvas;
+    this.theme = readTheme(canvas);
+    this.#painter = new CanvasPainter(canvas);
+    const restyle = () => {
+      this.size = { width: canvas.clientWidth, height: canvas.clientHeight };
+      this.theme = readTheme(canvas);
+      redraw();
+    };
+    new ResizeObserver(restyle).observe(canvas);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
+  }
+
+  get settling() {
+    return this.#composers.slice(0, this.panes.length).some((composer) => composer.settling);
+  }
+
+  /** Fits the data afresh on the next frame. */
+  refit() {
+    this.#homeKey = "";
+  }
+
+  /** @param {State} state */
+  compose({ scene, source, names, position, pace }) {
+    const { view } = scene;
+    this.panes = source.runs.map((run, slot) => {
+      this.#composers[slot] ??= new PaneComposer();
+      const standIn = source.standIns[slot];
+      const pane = this.#composers[slot].compose({ slot, run, standIn }, { position, pace, view });
+      if (!pane.stale) source.standIns[slot] = pane.frame;
+      return pane;
+    });
+    const selected = this.panes[selectedIndex(scene)];
+    const visible = view.race ? [selected] : this.panes;
+    const plane = selected.plane ?? this.panes.find((pane) => pane.plane)?.plane;
+    this.shown = [];
+    if (!plane || this.size.width === 0 || this.size.height === 0) return;
+    const viewports = this.#frame(scene, plane, visible.length);
+    this.shown = visible.map((pane, index) => ({
+      ...pane,
+      view,
+      pace,
+      plane: pane.plane ?? plane,
+      viewport: viewports[index],
+      pixels: pane.nodes.map((node) => viewports[index].toPixels(node)),
+      theme: this.theme,
+      name: names[pane.slot],
+      color: this.theme.method(colorName(pane.run.method)),
+      selected: pane === selected,
+      titled: visible.length > 1,
+    }));
+  }
+
+  paint() {
+    this.#painter.begin(this.size, devicePixelRatio, this.theme);
+    paintPicture(this.#painter, this.shown, this.extras);
+  }
+
+  /**
+   * @param {{clientX: number, clientY: number}} event
+   * @returns {[number, number]}
+   */
+  pixelOf({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  /** @param {number[]} pixel */
+  paneAt(pixel) {
+    return this.shown.find((pane) => pane.viewport.contains(pixel));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Plane} plane
+   * @param {number} count
+   */
+  #frame({ data, view }, { extent, units, names }, count) {
+    const { width, height } = this.size;
+    /** @param {Bounds} bounds */
+    const viewportsOf = (bounds) =>
+      this.#viewports(JSON.stringify([width, height, count, bounds, units]));
+    if (view.bounds) return viewportsOf(view.bounds);
+    const key = JSON.stringify([
+      width,
+      height,
+      count,
+      names,
+      data.name,
+      data.pattern?.name,
+      data.preparation,
+    ]);
+    const [left, bottom, right, top] = viewportsOf(this.#home)[0].visible;
+    const slack = (right - left) / 500; // A point drawn at the very edge may snap just past it.
+    const inView =
+      extent[0] >= left - slack &&
+      extent[1] >= bottom - slack &&
+      extent[2] <= right + slack &&
+      extent[3] <= top + slack;
+    if (key !== this.#homeKey || !inView) {
+      const isTable = data.name !== undefined && data.ids.length > 0;
+      const least = isTable ? extent : DRAWING_FRAME;
+      this.#home = /** @type {Bounds} */ (
+        extent.map((edge, i) => (i < 2 ? Math.min : Math.max)(edge, least[i]))
+      );
+      this.#homeKey = key;
+    }
+    return viewportsOf(this.#home);
+  }
+}

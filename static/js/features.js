@@ -1,0 +1,77 @@
+/** The parts that load only when they are first wanted, so that the first screen stays light. */
+import { connectionLost, ROOT } from "./api.js";
+import { byId, html } from "./dom.js";
+import { attempt } from "./ui/notice.js";
+
+/** @import {Applet} from "./applet.js" */
+/** @import {Scene} from "./scene/scene.js" */
+
+/**
+ * @template M
+ * @typedef {{load: () => Promise<M>, styles?: string[]}} Feature
+ */
+
+/** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
+const PARTS = [
+  {
+    when: ({ view }) => view.explain,
+    load: () => import("./ui/node-card.js"),
+    styles: ["node-card"],
+  },
+  {
+    when: ({ view }) => view.layers.includes("diagnosis"),
+    load: () => import("./ui/diagnosis.js"),
+  },
+];
+
+/** @type {Record<string, Feature<{open: (applet: Applet) => unknown}>>} Opened by the button of that id. */
+const DIALOGS = {};
+
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
+/** @param {string} name */
+function loadStyles(name) {
+  const href = new URL(`static/css/${name}.css`, ROOT).href;
+  const loaded =
+    sheets.get(name) ??
+    new Promise((onload, onerror) =>
+      document.head.append(html("link", { rel: "stylesheet", href, onload, onerror })),
+    );
+  sheets.set(name, loaded);
+  return loaded;
+}
+
+/**
+ * @template M
+ * @param {Feature<M>} feature
+ */
+export async function loadFeature({ load, styles = [] }) {
+  try {
+    return (await Promise.all([load(), Promise.all(styles.map(loadStyles))]))[0];
+  } catch (error) {
+    for (const name of styles) sheets.delete(name);
+    throw error instanceof SyntaxError ? error : connectionLost();
+  }
+}
+
+/**
+ * Resolves once the parts that the first scene needs are there.
+ * @param {Applet} applet
+ */
+export function mountFeatures(applet) {
+  const waiting = new Set(PARTS);
+  const mountWanted = () =>
+    [...waiting]
+      .filter((part) => part.when(applet.scene) && waiting.delete(part))
+      .map((part) => attempt(async () => (await loadFeature(part)).mount(applet)));
+  applet.store.subscribe(mountWanted);
+
+  for (const [id, dialog] of Object.entries(DIALOGS)) {
+    const open = () => attempt(async () => (await loadFeature(dialog)).open(applet));
+    document.getElementById(id)?.addEventListener("click", open);
+  }
+  const diagnosis = byId("diagnosis-fold", HTMLDetailsElement);
+  diagnosis.addEventListener("toggle", () => applet.store.showLayer("diagnosis", diagnosis.open));
+  return Promise.all(mountWanted());
+}

@@ -1,0 +1,42 @@
+/** Starts the applet: finds its scene, then mounts each part of the page. */
+import { Applet } from "./applet.js";
+import { byId, readJson } from "./dom.js";
+import { mountFeatures } from "./features.js";
+import { firstMoment, keepScene } from "./scene/keeping.js";
+import { mountCompare } from "./ui/compare.js";
+import { mountCurve } from "./ui/curve.js";
+import { mountMeasures, mountResiduals } from "./ui/details.js";
+import { mountGallery } from "./ui/gallery.js";
+import { mountLayerSwitches } from "./ui/layer-switches.js";
+import { mountModes } from "./ui/modes.js";
+import { mountReadout } from "./ui/readout.js";
+import { mountRunErrors } from "./ui/run-errors.js";
+import { mountSettings } from "./ui/settings.js";
+import { mountStatus } from "./ui/status.js";
+import { mountToolbar } from "./ui/toolbar.js";
+import { mountTransport } from "./ui/transport.js";
+
+const opening = await firstMoment();
+export const applet = new Applet(readJson("options"), opening.moment);
+
+for (const mount of [
+  mountToolbar,
+  mountGallery,
+  mountTransport,
+  mountCurve,
+  mountStatus,
+  mountReadout,
+  mountCompare,
+  mountSettings,
+  mountModes,
+  mountLayerSwitches,
+  mountResiduals,
+  mountMeasures,
+  mountRunErrors,
+]) {
+  mount(applet);
+}
+keepScene(applet, opening);
+await mountFeatures(applet);
+applet.render();
+byId("applet").classList.remove("loading");

@@ -1,0 +1,166 @@
+/** A scene's points. Data never changes in place: an edit makes new Data. */
+import { fromBase64, toBase64 } from "../base64.js";
+
+/**
+ * @typedef {object} Pattern
+ * @property {string} name
+ * @property {number} [n_points]
+ * @property {number} [scatter]
+ * @property {number} [noise]
+ * @property {number} [random_state]
+ *
+ * @typedef {{scale?: string, reduce?: string}} Preparation
+ * @typedef {{columns: number, float64: string}} PackedPoints
+ *
+ * @typedef {object} Data
+ * @property {Float64Array} points Row after row.
+ * @property {string[]} columns
+ * @property {Int32Array} ids Rising; they follow a point through edits. A table's are its row numbers.
+ * @property {Int32Array} classes An index into `classNames` for each point, or NONE.
+ * @property {string[]} classNames
+ * @property {string} [label] The name of the column that the classes came from.
+ * @property {string} [name] The table that the points came from. A drawing has none.
+ * @property {Pattern} [pattern] The recipe, while the points are still exactly its own.
+ * @property {Preparation} [preparation]
+ */
+
+export const NONE = -1;
+const DRAWING_COLUMNS = ["x", "y"];
+
+/**
+ * @param {number[][] | PackedPoints} points
+ * @param {Partial<Data>} details
+ * @returns {Data}
+ */
+export function makeData(points, details = {}) {
+  const flat = Array.isArray(points)
+    ? Float64Array.from(points.flat())
+    : new Float64Array(fromBase64(points.float64).buffer);
+  const columns = details.columns ?? DRAWING_COLUMNS;
+  const size = flat.length / columns.length;
+  return {
+    ...details,
+    points: flat,
+    columns,
+    ids: details.ids ?? new Int32Array(size).map((_, i) => i + 1),
+    classes: details.classes ?? new Int32Array(size).fill(NONE),
+    classNames: details.classNames ?? [],
+  };
+}
+
+/**
+ * @param {Data} data
+ * @returns {PackedPoints}
+ */
+export function packPoints({ points, columns }) {
+  const bytes = new Uint8Array(points.buffer, points.byteOffset, points.byteLength);
+  return { columns: columns.length, float64: toBase64(bytes) };
+}
+
+/** @param {Data} data */
+export function pointRows({ points, columns, ids }) {
+  const width = columns.length;
+  return Array.from(ids, (_, i) => Array.from(points.subarray(i * width, (i + 1) * width)));
+}
+
+/** @param {Data} data The classes as the server takes them, if any point has one. */
+export function classList({ classes }) {
+  if (classes.every((index) => index === NONE)) return undefined;
+  return Array.from(classes, (index) => (index === NONE ? null : index));
+}
+
+/** @param {Data} data Whether the canvas is the very space that the map learns in. */
+export function isFlat({ columns, preparation }) {
+  return columns.length === 2 && (preparation?.reduce ?? "none") === "none";
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function snap(value, decimals) {
+  return Math.round(value * 10 ** decimals) / 10 ** decimals + 0; // Adding 0 turns −0 into 0.
+}
+
+/**
+ * Turns a pattern into plain points on the drawing grid, so that an edited pattern's link is short.
+ * @param {Data} data
+ * @returns {Data}
+ */
+export function withoutRecipe(data) {
+  if (!data.pattern) return data;
+  return { ...data, pattern: undefined, points: data.points.map((value) => snap(value, 1)) };
+}
+
+/**
+ * @param {Data} original
+ * @param {number[][]} added
+ * @param {string} [className]
+ * @returns {Data}
+ */
+export function addPoints(original, added, className) {
+  if (added.length === 0) return original;
+  const data = withoutRecipe(original);
+  const classNames =
+    className === undefined || data.classNames.includes(className)
+      ? data.classNames
+      : [...data.classNames, className];
+  const classIndex = className === undefined ? NONE : classNames.indexOf(className);
+  const lastId = data.ids.at(-1) ?? 0;
+  return {
+    ...data,
+    classNames,
+    points: join(
+      new Float64Array(data.points.length + 2 * added.length),
+      data.points,
+      added.flat(),
+    ),
+    ids: joinIntegers(
+      data.ids,
+      added.map((_, i) => lastId + 1 + i),
+    ),
+    classes: joinIntegers(
+      data.classes,
+      added.map(() => classIndex),
+    ),
+  };
+}
+
+/**
+ * @template {Float64Array | Int32Array} T
+ * @param {T} joined
+ * @param {T} head
+ * @param {number[]} tail
+ */
+function join(joined, head, tail) {
+  joined.set(head);
+  joined.set(tail, head.length);
+  return joined;
+}
+
+/**
+ * @param {Int32Array} head
+ * @param {number[]} tail
+ */
+function joinIntegers(head, tail) {
+  return join(new Int32Array(head.length + tail.length), head, tail);
+}
+
+/**
+ * @param {Data} original With two columns.
+ * @param {(x: number, y: number) => boolean} isErased
+ * @returns {Data}
+ */
+export function erasePoints(original, isErased) {
+  const erased = original.ids.map((_, i) =>
+    Number(isErased(original.points[2 * i], original.points[2 * i + 1])),
+  );
+  if (!erased.includes(1)) return original;
+  const data = withoutRecipe(original);
+  return {
+    ...data,
+    points: data.points.filter((_, i) => !erased[i >> 1]),
+    ids: data.ids.filter((_, i) => !erased[i]),
+    classes: data.classes.filter((_, i) => !erased[i]),
+  };
+}

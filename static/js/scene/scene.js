@@ -1,0 +1,130 @@
+/** The scene in memory, and the versioned document that docs/scenes.md describes. */
+import { classList, makeData, NONE, packPoints, pointRows, snap } from "./data.js";
+
+/** @import {Data} from "./data.js" */
+
+/**
+ * @typedef {{kind: string} & Record<string, any>} Model As /api/run takes it; defaults are left out.
+ * @typedef {{nodes: number[][], resume?: Record<string, any>}} Start Nodes to go on from.
+ * @typedef {{model: Model, start?: Start, per_sample?: boolean}} Method
+ * @typedef {[number, number, number, number]} Bounds Least x and y, then greatest x and y.
+ *
+ * @typedef {object} View
+ * @property {string[]} layers
+ * @property {number} [selected] The method that the panel edits.
+ * @property {[number, number]} [projection] Two columns; without it, the principal components.
+ * @property {Bounds} [bounds] Set by zooming or panning; without it, the data is fitted.
+ * @property {number} [speed]
+ * @property {number} [node] The selected node.
+ * @property {boolean} [explain]
+ * @property {boolean} [live]
+ * @property {boolean} [race]
+ *
+ * @typedef {object} Embed
+ * @property {string} [title]
+ * @property {string} [task]
+ * @property {string[]} [controls] Those shown; without it, all.
+ * @property {boolean} [lock_data]
+ * @property {boolean} [autoplay]
+ *
+ * @typedef {{data: Data, methods: Method[], view: View, embed?: Embed}} Scene
+ * @typedef {{scene: Scene, step: number}} Moment A scene, at one step of its timeline.
+ */
+
+const VERSION = 1;
+const MOST_DECIMALS = 9;
+/** Past this many values, a document holds its points as bytes: text would stall the page. */
+const MOST_VALUES_AS_TEXT = 50_000;
+
+export const MOST_METHODS = 4;
+
+/**
+ * @param {any} opened A document as the server gives it back: checked, and with its points.
+ * @returns {Moment}
+ */
+export function fromDocument({ data, methods, step = 0, view, embed }) {
+  const { points, rows, classes, class_names: classNames, ...details } = data;
+  return {
+    step,
+    scene: {
+      methods,
+      view,
+      embed,
+      data: makeData(points, {
+        ...details,
+        classNames,
+        ids: rows && Int32Array.from(rows),
+        classes: classes && Int32Array.from(classes, (index) => index ?? NONE),
+      }),
+    },
+  };
+}
+
+/**
+ * @param {Moment} moment
+ * @param {{compact?: boolean}} options `compact` trades readable points for a short link.
+ */
+export function toDocument({ scene, step }, { compact = false } = {}) {
+  const { data, methods, view, embed } = scene;
+  return {
+    version: VERSION,
+    data: dataDocument(data, compact),
+    methods,
+    step: Number.isFinite(step) ? Math.floor(2 * step) / 2 : 0,
+    view,
+    embed,
+  };
+}
+
+/**
+ * @param {Data} data
+ * @param {boolean} compact
+ */
+function dataDocument(data, compact) {
+  const { pattern, preparation, name, label, columns, classNames, ids } = data;
+  if (pattern) return { pattern, preparation };
+  const classes = classList(data);
+  const large = data.points.length > MOST_VALUES_AS_TEXT;
+  return {
+    name,
+    label,
+    preparation,
+    columns: String(columns) === "x,y" ? undefined : columns,
+    class_names: classes && classNames,
+    classes,
+    rows: name !== undefined && ids.at(-1) !== ids.length ? Array.from(ids) : undefined,
+    points: large ? packPoints(data) : (compact && gridPoints(data)) || pointRows(data),
+  };
+}
+
+/**
+ * Each column as whole grid steps from one point to the next, if that loses nothing.
+ * @param {Data} data
+ */
+function gridPoints({ points, columns }) {
+  const decimals = [];
+  const deltas = [];
+  for (const column of columns.keys()) {
+    const values = Array.from(points.filter((_, i) => i % columns.length === column));
+    const places = [...Array(MOST_DECIMALS + 1).keys()].find((places) =>
+      values.every(
+        (value) => Math.abs(value) * 10 ** places < 1e15 && snap(value, places) === value,
+      ),
+    );
+    if (places === undefined) return undefined;
+    const steps = values.map((value) => Math.round(value * 10 ** places));
+    decimals.push(places);
+    deltas.push(steps.map((step, i) => step - (steps[i - 1] ?? 0)));
+  }
+  return { decimals, deltas };
+}
+
+/** @param {Scene} scene */
+export function selectedIndex({ view, methods }) {
+  return Math.min(view.selected ?? 0, methods.length - 1);
+}
+
+/** @param {Scene} scene */
+export function selectedMethod(scene) {
+  return scene.methods[selectedIndex(scene)];
+}

@@ -1,0 +1,154 @@
+/** The current scene, with undo. Undo covers the data and the methods; the view stays put. */
+
+/** @import {Moment, Scene, View} from "./scene.js" */
+
+const MOST_UNDOS = 200;
+/** Older edits of a large table are forgotten sooner, to bound the memory. */
+const MOST_VALUES_KEPT = 20_000_000;
+
+export class Store {
+  /** @type {Moment[]} */
+  #past = [];
+  /** @type {Moment[]} */
+  #future = [];
+  /** @type {Moment | undefined} Where the gesture under way began. */
+  #mark;
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
+  #clock;
+
+  /**
+   * @param {Scene} scene
+   * @param {{step: number}} clock The timeline's position, which undo restores too.
+   */
+  constructor(scene, clock) {
+    this.scene = scene;
+    this.#clock = clock;
+  }
+
+  /** @returns {Moment} */
+  get moment() {
+    return { scene: this.scene, step: this.#clock.step };
+  }
+
+  /** Whether a gesture is changing the scene and has not ended. */
+  get drafting() {
+    return this.#mark !== undefined;
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  /** @param {() => void} listener */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+  }
+
+  /**
+   * One change within a gesture. `commit` makes the whole gesture one undo; `cancel` drops it.
+   * @param {Partial<Scene>} change
+   * @param {number} [step] Where the timeline goes.
+   */
+  draft(change, step = this.#clock.step) {
+    this.#mark ??= this.moment;
+    this.#show({ ...this.scene, ...change }, step);
+  }
+
+  commit() {
+    const mark = this.#mark;
+    if (!mark) return;
+    this.#mark = undefined;
+    if (mark.scene.data !== this.scene.data || mark.scene.methods !== this.scene.methods) {
+      this.#remember(mark);
+      this.#future = [];
+    }
+    this.#show(this.scene, this.#clock.step);
+  }
+
+  cancel() {
+    const mark = this.#mark;
+    this.#mark = undefined;
+    if (mark) this.#restore(mark);
+  }
+
+  /**
+   * A whole change at once.
+   * @param {Partial<Scene>} change
+   * @param {number} [step]
+   */
+  edit(change, step) {
+    this.draft(change, step);
+    this.commit();
+  }
+
+  /** @param {Partial<View>} change */
+  look(change) {
+    this.#show({ ...this.scene, view: { ...this.scene.view, ...change } }, this.#clock.step);
+  }
+
+  /**
+   * @param {string} name
+   * @param {boolean} on
+   */
+  showLayer(name, on) {
+    const { layers } = this.scene.view;
+    if (layers.includes(name) === on) return;
+    this.look({ layers: on ? [...layers, name] : layers.filter((layer) => layer !== name) });
+  }
+
+  undo() {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#travel(this.#future, this.#past);
+  }
+
+  /**
+   * @param {Moment[]} from
+   * @param {Moment[]} to
+   */
+  #travel(from, to) {
+    const moment = this.drafting ? undefined : from.pop();
+    if (!moment) return;
+    to.push(this.moment);
+    this.#restore(moment);
+  }
+
+  /** @param {Moment} moment */
+  #restore({ scene, step }) {
+    const { data, methods } = scene;
+    // A zoom or projection belongs to the columns that it was made for.
+    const sameColumns = String(data.columns) === String(this.scene.data.columns);
+    this.#show(
+      { ...this.scene, data, methods, view: (sameColumns ? this.scene : scene).view },
+      step,
+    );
+  }
+
+  /** @param {Moment} moment */
+  #remember(moment) {
+    this.#past.push(moment);
+    const valuesKept = () =>
+      [...new Set(this.#past.map(({ scene }) => scene.data.points))].reduce(
+        (sum, points) => sum + points.length,
+        0,
+      );
+    while (this.#past.length > MOST_UNDOS || valuesKept() > MOST_VALUES_KEPT) this.#past.shift();
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} step
+   */
+  #show(scene, step) {
+    this.scene = scene;
+    this.#clock.step = step;
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,69 @@
+/** Which tools there are, which of them the scene allows, and which one is in hand. */
+import { isFlat } from "../scene/data.js";
+import { eraser } from "./eraser.js";
+import { node, nodeAt, selectNode } from "./node.js";
+import { pan } from "./pan.js";
+import { pen } from "./pen.js";
+import { point } from "./point.js";
+import { spray } from "./spray.js";
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Shown} from "../draw/picture.js" */
+/** @import {Brush, Gesture, Tool} from "./tool.js" */
+
+export const TOOLS = [pen, spray, point, eraser, node, pan];
+
+export class Toolbox {
+  /** @type {Brush} */
+  brush = { radius: 22, density: 80 };
+  #chosen = pen;
+  #applet;
+
+  /** @param {Applet} applet */
+  constructor(applet) {
+    this.#applet = applet;
+  }
+
+  /** @param {Tool} tool */
+  allows({ edits }) {
+    const applet = this.#applet;
+    if (!applet.offers("tools")) return false;
+    if (edits === "points" && !applet.offers("data")) return false;
+    if (edits === "nodes" && applet.scene.view.race) return false;
+    return !edits || isFlat(applet.scene.data);
+  }
+
+  /** @returns {Tool | undefined} */
+  get current() {
+    return [this.#chosen, pan].find((tool) => this.allows(tool));
+  }
+
+  /** @param {Tool} tool */
+  choose(tool) {
+    this.#chosen = tool;
+    this.#applet.invalidate();
+  }
+
+  /**
+   * Whether a node under the pointer takes the gesture, whichever tool is in hand.
+   * @param {Shown} pane
+   * @param {number[]} pixel
+   */
+  grabsNode(pane, pixel) {
+    const invited =
+      pane.view.explain || pane.run.method.model.kind === "pca" || this.current === node;
+    return invited && nodeAt(pane, pixel) !== undefined;
+  }
+
+  /**
+   * @param {Shown} pane
+   * @param {number[]} pixel
+   * @returns {Gesture | undefined}
+   */
+  start(pane, pixel) {
+    const applet = this.#applet;
+    if (!this.grabsNode(pane, pixel)) return this.current?.start(applet, pane, pixel, this.brush);
+    if (this.allows(node)) return node.start(applet, pane, pixel, this.brush);
+    return { tap: () => selectNode(applet, pane, nodeAt(pane, pixel)) };
+  }
+}

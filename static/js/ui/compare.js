@@ -1,0 +1,93 @@
+/** Adding, choosing and removing the methods that run side by side. */
+import { byId, fill, html, icon, onChange } from "../dom.js";
+import { afresh, replaceMethods } from "../scene/edits.js";
+import { colorName, cssColor, setting } from "../scene/methods.js";
+import { MOST_METHODS, selectedIndex } from "../scene/scene.js";
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Method} from "../scene/scene.js" */
+
+/**
+ * The likeliest rival: the other start on the same map, then GSOM, then another seed.
+ * @param {Applet} applet
+ * @returns {Method}
+ */
+function nextRival({ scene: { methods }, options }) {
+  const base = afresh(
+    methods.find(({ model }) => model.kind === "som") ?? { model: { kind: "som" } },
+  );
+  const seeds = methods.map(({ model }) => model.random_state ?? 0);
+  const random = { ...base.model, init: "ri", random_state: Math.max(...seeds) + 1 };
+  const candidates = [
+    { ...base.model, init: undefined, n_init: undefined },
+    random,
+    ...(Array.isArray(base.model.shape)
+      ? []
+      : [
+          {
+            kind: "gsom",
+            max_nodes: setting(base.model, "shape", options),
+            width: base.model.width,
+          },
+        ]),
+  ];
+  const taken = methods.map(colorName);
+  const model =
+    candidates.find((candidate) => !taken.includes(colorName({ model: candidate }))) ?? random;
+  return model.kind === "som" ? { ...base, model } : { model };
+}
+
+/** @param {Applet} applet */
+export function mountCompare(applet) {
+  const list = byId("methods");
+  const add = byId("add-method", HTMLButtonElement);
+  add.addEventListener("click", () => {
+    const { methods } = applet.scene;
+    replaceMethods(applet, [...methods, nextRival(applet)], methods.length);
+    if (methods.length + 1 === MOST_METHODS) requestAnimationFrame(() => focusChip(methods.length));
+  });
+
+  /** @param {number} slot */
+  const focusChip = (slot) => list.children[slot]?.querySelector("button")?.focus();
+
+  /**
+   * @param {string} name
+   * @param {number} slot
+   */
+  const chip = (name, slot) => {
+    const remove = () => {
+      replaceMethods(applet, applet.scene.methods.toSpliced(slot, 1), 0);
+      requestAnimationFrame(() => add.focus());
+    };
+    const select = () => applet.store.look({ selected: slot || undefined, node: undefined });
+    const item = html(
+      "li",
+      { class: "chip" },
+      html("button", { type: "button", onclick: select }, name),
+      html(
+        "button",
+        { type: "button", "aria-label": `Remove ${name}`, onclick: remove },
+        icon("close"),
+      ),
+    );
+    item.style.setProperty("--color", cssColor(colorName(applet.scene.methods[slot])));
+    return item;
+  };
+
+  const showChips = onChange((/** @type {string[]} */ names) => {
+    fill(list, ...names.map(chip));
+    list.hidden = names.length < 2;
+    add.disabled = names.length >= MOST_METHODS;
+  });
+  const showSelected = onChange(
+    (/** @type {string[]} */ _names, /** @type {number} */ selected) => {
+      for (const [slot, item] of [...list.children].entries()) {
+        item.firstElementChild?.setAttribute("aria-pressed", String(slot === selected));
+      }
+    },
+  );
+  applet.onRender(() => {
+    showChips(applet.names);
+    showSelected(applet.names, selectedIndex(applet.scene));
+  });
+}

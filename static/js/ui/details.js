@@ -1,0 +1,78 @@
+/** What is asked of the server only while it is on show: residuals and the table of measures. */
+import { byId, fill, html } from "../dom.js";
+import { number, percent } from "../format.js";
+import { follower, inspect } from "../run/inspector.js";
+import { attempt } from "./notice.js";
+import { termButton } from "./widgets.js";
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Frame} from "../run/frames.js" */
+
+/** @type {{key: string, label: string, format: (value: number) => string}[]} */
+const MEASURES = [
+  { key: "fvu", label: "FVU", format: percent },
+  { key: "node_fvu", label: "Node FVU", format: percent },
+  { key: "quantization_error", label: "Quantisation error", format: number },
+  { key: "topographic_error", label: "Topographic error", format: percent },
+  { key: "chain_length", label: "Chain length", format: number },
+  { key: "empty_nodes", label: "Empty nodes", format: number },
+];
+
+/** @param {Applet} applet */
+export function mountResiduals(applet) {
+  /** @type {Frame[]} Only the last few are kept: each is as large as the data. */
+  const kept = [];
+  const fetchFor = follower(
+    (/** @type {Frame} */ frame) =>
+      attempt(async () => {
+        frame.residuals = (await inspect(frame, ["residuals"])).residuals;
+        kept.push(frame);
+        for (const old of kept.splice(0, Math.max(0, kept.length - 12))) old.residuals = undefined;
+        applet.invalidate();
+      }),
+    () => applet.invalidate(),
+  );
+  let turn = 0;
+  applet.onRender(() => {
+    if (!applet.scene.view.layers.includes("residuals")) return;
+    const lacking = applet.stage.panes.flatMap(({ frame, stale }) =>
+      frame && !stale && !frame.projected && !frame.residuals ? [frame] : [],
+    );
+    // While it plays, the panes take turns; at rest, a failed request must not be repeated.
+    if (applet.player.playing) turn++;
+    if (lacking.length > 0) fetchFor(lacking[turn % lacking.length]);
+  });
+}
+
+/** @param {Applet} applet */
+export function mountMeasures(applet) {
+  const fold = byId("measures-fold", HTMLDetailsElement);
+  fold.addEventListener("toggle", () => applet.invalidate());
+  const rows = MEASURES.map(({ key, label }) => {
+    const value = html("dd");
+    return {
+      value,
+      element: html("div", { hidden: true }, html("dt", {}, label, termButton(key, label)), value),
+    };
+  });
+  fill(byId("measures"), ...rows.map(({ element }) => element));
+
+  const fetchFor = follower(
+    (/** @type {Frame} */ frame) =>
+      attempt(async () => {
+        const isLine = frame.origin.model.kind === "pca";
+        const { measures } = isLine
+          ? { measures: { fvu: frame.fvu } }
+          : await inspect(frame, ["measures"]);
+        for (const [i, { key, format }] of MEASURES.entries()) {
+          rows[i].element.hidden = measures[key] == null;
+          rows[i].value.textContent = measures[key] == null ? "" : format(measures[key]);
+        }
+      }),
+    () => applet.invalidate(),
+  );
+  applet.onRender(() => {
+    const { frame, stale } = applet.pane;
+    if (fold.open && frame && !stale && !frame.projected) fetchFor(frame);
+  });
+}

@@ -1,0 +1,24 @@
+import { html, icon } from "../dom.js";
+
+/**
+ * Opens a modal dialog, which leaves the page when it closes.
+ * @param {string} title
+ * @param {string} className
+ * @param {import("../dom.js").Child[]} children
+ */
+export function openDialog(title, className, ...children) {
+  const close = html(
+    "button",
+    { type: "button", class: "tool", "aria-label": "Close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  const dialog = html(
+    "dialog",
+    { class: className, "aria-label": title, onclose: () => dialog.remove() },
+    html("header", {}, html("h2", {}, title), close),
+    ...children,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,0 +1,81 @@
+/** The patterns, and scatter and noise: sliders of a pattern's recipe, or brushes for a drawing. */
+import { ask, Latest } from "../api.js";
+import { assign, byId, onChange } from "../dom.js";
+import { isFlat, makeData } from "../scene/data.js";
+import { draftData } from "../scene/edits.js";
+import { addNoise, scatterPoints } from "../tools/roughen.js";
+import { attempt } from "./notice.js";
+import { slider } from "./widgets.js";
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Data, Pattern} from "../scene/data.js" */
+
+/** @type {{key: "scatter" | "noise", label: string, max: number, step: number}[]} */
+const ROUGHNESS = [
+  { key: "scatter", label: "Scatter", max: 0.15, step: 0.005 },
+  { key: "noise", label: "Noise", max: 0.5, step: 0.01 },
+];
+
+/** @param {Applet} applet */
+export function mountGallery(applet) {
+  const { store } = applet;
+  const latest = new Latest();
+  /** @type {Pattern} The last recipe asked for; its scatter and noise carry over to the next. */
+  let recipe = applet.scene.data.pattern ?? { name: "", scatter: 0.05 };
+  let dragging = false;
+  let waiting = false;
+
+  /** @param {Partial<Pattern>} change */
+  const load = (change) => {
+    const pattern = { ...recipe, ...change };
+    const before = applet.scene.data;
+    recipe = pattern;
+    waiting = true;
+    attempt(async () => {
+      const { points } = await ask("pattern", pattern, latest.next());
+      // A stroke made while the answer was on its way is newer than the click.
+      if (applet.scene.data !== before && !applet.scene.data.pattern) return;
+      waiting = false;
+      draftData(applet, makeData(points, { pattern }));
+      if (!dragging) store.commit();
+    });
+  };
+
+  const buttons = [...byId("patterns").querySelectorAll("button")];
+  for (const button of buttons)
+    button.addEventListener("click", () => load({ name: button.value }));
+
+  const sliders = ROUGHNESS.map(({ key, ...range }) =>
+    slider({
+      ...range,
+      min: 0,
+      onInput(value) {
+        dragging = true;
+        load({ [key]: value || undefined });
+      },
+      onCommit() {
+        dragging = false;
+        if (!waiting) store.commit();
+      },
+    }),
+  );
+  byId("recipe").append(...sliders.map(({ element }) => element));
+  byId("scatter-points").addEventListener("click", () => scatterPoints(applet));
+  byId("add-noise").addEventListener("click", () => addNoise(applet));
+
+  const show = onChange(
+    (/** @type {Data["pattern"]} */ pattern, /** @type {boolean} */ brushable) => {
+      if (pattern && !waiting) recipe = pattern;
+      for (const button of buttons)
+        assign(button, { "aria-pressed": button.value === pattern?.name });
+      for (const [i, { key }] of ROUGHNESS.entries())
+        if (!dragging) sliders[i].show(pattern?.[key] ?? 0);
+      byId("recipe").hidden = !pattern;
+      byId("roughen").hidden = Boolean(pattern) || !brushable;
+    },
+  );
+  applet.onRender(() => {
+    const { data } = applet.scene;
+    show(data.pattern, isFlat(data) && data.ids.length > 0);
+  });
+}

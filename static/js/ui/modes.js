@@ -1,0 +1,108 @@
+/** The applet's modes: explain, live, race and presentation, and what an embed withholds. */
+import { assign, byId, fill, onChange, setText } from "../dom.js";
+import { afresh, replaceMethods } from "../scene/edits.js";
+import { checkbox } from "./widgets.js";
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Embed} from "../scene/scene.js" */
+
+/** @param {Applet} applet */
+export function mountModes(applet) {
+  const { store, player } = applet;
+  const explain = checkbox({
+    label: "Explain",
+    term: "explain",
+    onToggle(on) {
+      player.seek(Math.floor(player.position));
+      store.look({ explain: on || undefined });
+    },
+  });
+  const live = checkbox({
+    label: "Live",
+    term: "live",
+    onToggle(on) {
+      store.look({ live: on || undefined });
+      if (on) player.seek(Infinity);
+    },
+  });
+  fill(
+    byId("modes"),
+    assign(explain.element, { "data-control": "explain" }),
+    assign(live.element, { "data-control": "live" }),
+  );
+  byId("start-over").addEventListener("click", () =>
+    replaceMethods(applet, applet.scene.methods.map(afresh)),
+  );
+
+  const showRace = mountRaceSwitches(applet);
+  const showEmbed = onChange((/** @type {Embed | undefined} */ embed) => {
+    setText(byId("title"), embed?.title || "SOM Lab");
+    byId("title").classList.toggle("unseen", !embed?.title);
+    fill(byId("task"), embed?.task).hidden = !embed?.task;
+    for (const element of document.querySelectorAll("[data-control]")) {
+      const controls = element.getAttribute("data-control")?.split(" ") ?? [];
+      element.classList.toggle("withheld", !controls.every((control) => applet.offers(control)));
+    }
+  });
+  const showEdited = onChange((/** @type {boolean} */ edited) => {
+    byId("start-over").hidden = !edited;
+  });
+  applet.onRender(() => {
+    const { view, embed, methods } = applet.scene;
+    explain.show(Boolean(view.explain));
+    live.show(Boolean(view.live));
+    showRace(Boolean(view.race));
+    showEmbed(embed);
+    showEdited(methods.some(({ start }) => start));
+  });
+  mountPresentation(applet);
+}
+
+/** @param {Applet} applet Explore and Race are one page, so that the scene and its undos carry over. */
+function mountRaceSwitches(applet) {
+  const { store, player } = applet;
+  /** @param {boolean} race */
+  const switchTo = (race) => {
+    player.pause();
+    store.look({ race: race || undefined });
+  };
+  const links = ["nav-explore", "nav-race"].map((id) => document.getElementById(id));
+  for (const [index, link] of links.entries()) {
+    link?.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      switchTo(index === 1);
+    });
+  }
+  byId("toggle-race").addEventListener("click", () => switchTo(!applet.scene.view.race));
+
+  return onChange((/** @type {boolean} */ race) => {
+    assign(byId("applet"), { "data-race": race });
+    assign(byId("toggle-race"), { "aria-pressed": race });
+    for (const [index, link] of links.entries()) {
+      if (!link) return;
+      const current = race === (index === 1);
+      assign(link, { "aria-current": current ? "page" : null });
+      if (current) history.replaceState(null, "", link.getAttribute("href") + location.hash);
+    }
+  });
+}
+
+/** @param {Applet} applet */
+function mountPresentation({ stage }) {
+  const button = document.getElementById("present");
+  if (!button) return;
+  /** @param {boolean} on */
+  const present = (on) => {
+    document.body.classList.toggle("presenting", on);
+    assign(button, { "aria-pressed": on });
+    if (on) {
+      // Space and the arrows must reach the timeline, not this button.
+      stage.canvas.dataset.focusedBy = "pointer";
+      stage.canvas.focus();
+      if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
+    } else if (document.fullscreenElement) document.exitFullscreen();
+  };
+  button.addEventListener("click", () => present(!document.body.classList.contains("presenting")));
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
+}
