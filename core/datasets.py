@@ -212,7 +212,7 @@ def _parse(dataset: Dataset, path: Path) -> Table:
 
 def _download(dataset: Dataset) -> None:
     def download_and_check(url: str, temporary: str, cache: Any) -> None:
-        pooch.HTTPDownloader(timeout=15)(url, temporary, cache)
+        pooch.HTTPDownloader(timeout=15, stream=False)(url, temporary, cache)
         # Checked before pooch keeps it, so that a Wi-Fi login page is never cached.
         _parse(dataset, Path(temporary))
 

@@ -63,8 +63,8 @@ async def table(request: Request, choices: Annotated[FileChoices, Query()]) -> R
             )
         return _answer(table, choices, {"name": choices.name})
 
-    # A workbook is packed, and what it costs shows only once it is open.
-    seconds = len(data) / MB * (10 if is_workbook(data) else 0.5)
+    # A workbook is packed, and is read by a process of its own.
+    seconds = 0.03 + 2 * len(data) / MB if is_workbook(data) else 0.005 + 0.15 * len(data) / MB
     return Computed(answer, seconds=min(seconds, limits.max_cpu_seconds))
 
 

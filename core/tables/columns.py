@@ -25,7 +25,7 @@ def protect(text: str) -> str:
 
 def tidy(text: str) -> str:
     """A name or label as it was meant, whatever padded, composed or protected it."""
-    text = unicodedata.normalize("NFC", text.strip())
+    text = unicodedata.normalize("NFC", text.strip().replace("\u00a0", " "))
     return _PROTECTED.sub("", text) if "'" in text else text
 
 

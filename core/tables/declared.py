@@ -11,6 +11,7 @@ from somlab.core.tables.limits import TableLimits
 from somlab.core.tables.numbers import is_missing, is_number
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ARFF_START = re.compile(r"@attribute\s+\S.*?(?:\s(?:numeric|real|integer)|\{)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _ARFF_VALUE = re.compile(rf"(?:^|[,\t])\s*+((?:\d++ ++)?(?:{_QUOTED})|[^,\t]*)")
 _LRN_ROLES: dict[str, Role] = {"1": "feature", "3": "label"}
@@ -21,7 +22,7 @@ _SOM_PAK_QUALIFIER = re.compile(r"(?:weight|fixed)=")
 def read_declared(text: str, limits: TableLimits) -> Grid | None:
     """None if the text is in none of these formats."""
     head = [line for _, line in islice(_lines(text[:200_000], "#", limits), 2_000)]
-    if next((line for line in head if line[0] != "%"), "").lower().startswith(("@rel", "@attr")):
+    if any(map(_ARFF_START.match, head)):
         return _read_arff(text, limits)
     if len(head) > 2 and all(re.fullmatch(r"%[\d\s]+", line) for line in head[:3]):
         return _read_lrn(text, limits)
@@ -107,7 +108,7 @@ def _read_lrn(text: str, limits: TableLimits) -> Grid:
     )
     names = [""] * len(types)
     if rows.cells and not is_number(rows.cells[0][0]):
-        names = (rows.cells.pop(0) + names)[: len(types)]
+        names = [*rows.cells.pop(0), *names][: len(types)]
         del rows.numbers[0]
     roles = {at: _LRN_ROLES.get(kind, "ignored") for at, kind in enumerate(types)}
     grid = _grid(names, rows, roles, limits)
@@ -119,7 +120,7 @@ def _read_lrn(text: str, limits: TableLimits) -> Grid:
 
 def _read_som_pak(text: str, n_features: int, limits: TableLimits) -> Grid:
     def named(tag: str) -> list[str]:
-        found = re.search(rf"(?:^|\r)#{tag}[ \t]([^\r\n]*)", text, re.MULTILINE)
+        found = re.search(rf"(?:^|\r)#{tag}[^\S\r\n]([^\r\n]*)", text, re.MULTILINE)
         return split_spaces(found[1], limits) if found else []
 
     label_names = named("l") or ["label"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from somlab.core.errors import InputError
-from somlab.core.tables.grid import Rows, collect, quoted
+from somlab.core.tables.grid import Row, Rows, collect, quoted
 from somlab.core.tables.limits import TableLimits
 from somlab.core.tables.numbers import DecimalMark, is_number, is_word
 
@@ -17,6 +17,7 @@ _SEPARATORS = ("\t", ";", "|", ",")
 _COMMENT = re.compile(r"\s*(?:[#%]+\s|##|//)")
 _EXCEL_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?\W*$')
 _SPACED_VALUE = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_IN_BRACKETS = re.compile(r"\s*+\([-\d.eE ]++[,;][-\d.eE ,;]++\),? *[\r\n]")
 _SNIFFED_LINES, _SNIFFED_CHARACTERS = 100, 400
 _SHEET_ROWS = 2**20
 
@@ -30,6 +31,8 @@ def lines_of(text: str, limits: TableLimits) -> Iterator[str]:
 
 def split_text(text: str, decimal: DecimalMark | None, limits: TableLimits) -> tuple[Rows, str]:
     """The rows, and the separator that parted them."""
+    if _IN_BRACKETS.match(text):
+        text = text.replace("(", " ").replace(")", " ")
     lines = (line for line in lines_of(text, limits) if line.strip() and not _COMMENT.match(line))
     sample = [line[:_SNIFFED_CHARACTERS].rstrip("\n") for line in islice(lines, _SNIFFED_LINES)]
     hint = _EXCEL_HINT.match(sample[0]) if sample else None
@@ -39,7 +42,7 @@ def split_text(text: str, decimal: DecimalMark | None, limits: TableLimits) -> t
         rows = collect(numbered, limits)
         _join_words(rows.cells)
     else:
-        # One endless row would be split whole before it could be counted.
+        # Quoted line breaks can make one endless row out of short lines.
         limits.check_cells(text.count(separator) / 2 - 10_000)
         rows = collect(_split_on(separator, text, limits), limits)
         if separator == "\t":
@@ -98,7 +101,15 @@ def _is_pairs(lines: list[str], decimal: DecimalMark | None) -> bool:
 
 
 def _split_on(separator: str, text: str, limits: TableLimits) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines_of(text, limits), delimiter=separator, skipinitialspace=True)
+    def checked(line: str) -> str:
+        """A line is split whole, so a long one is counted first."""
+        if len(line) > 100_000:
+            limits.check_shape(0, re.sub('"[^"]*"', "", line).count(separator))
+        return line
+
+    reader = csv.reader(
+        map(checked, lines_of(text, limits)), delimiter=separator, skipinitialspace=True
+    )
     number = 1
     try:
         for row in reader:
@@ -119,29 +130,31 @@ def _holds_rows(row: list[str], separator: str) -> bool:
     return any(is_number(value) for line in inner_lines for value in line.split(separator, 50))
 
 
-def _close_up_tabs(rows: list[list[str]]) -> None:
+def _close_up_tabs(rows: list[Row]) -> None:
     """Tabs typed to line values up leave gaps that are not missing values.
 
     They show as rows of different lengths, most of which hold the same, full, number of values.
     """
-    if len(set(map(len, rows[len(rows) // 2 :]))) == 1 and len(max(rows, key=len)) == len(rows[-1]):
+    if all(len(row) == len(rows[-1]) for row in rows if len(row) > 1):
         return
     counts = [len(row) - row.count("") for row in rows]
     width = max(counts)
     if 2 * counts.count(width) > len(rows):
-        for row, count in zip(rows, counts, strict=True):
-            if count == width < len(row):
-                row[:] = filter(None, row)
+        for at, count in enumerate(counts):
+            if count == width < len(rows[at]):
+                rows[at] = tuple(filter(None, rows[at]))
 
 
-def _join_words(rows: list[list[str]]) -> None:
+def _join_words(rows: list[Row]) -> None:
     """Where rows differ in length, neighbouring words among numbers are one name: Very Low."""
     sample = rows[:_SNIFFED_LINES]
     if not any(is_word(cell) for row in sample[len(sample) // 2 :] for cell in row):
         return
     width = min(map(len, sample[len(sample) // 2 :]))
-    for row in rows:
+    for number, row in enumerate(rows):
         if len(row) > width and any(map(is_number, row)):
+            joined, is_text = list(row), list(map(is_word, row))
             for at in range(len(row) - 1, 0, -1):
-                if len(row) > width and is_word(row[at]) and is_word(row[at - 1]):
-                    row[at - 1 : at + 1] = [f"{row[at - 1]} {row[at]}"]
+                if len(joined) > width and is_text[at] and is_text[at - 1]:
+                    joined[at - 1 : at + 1] = [f"{joined[at - 1]} {joined[at]}"]
+            rows[number] = tuple(joined)

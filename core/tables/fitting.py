@@ -1,6 +1,7 @@
 """A map of a table in one call, made as the page makes it."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.base import clone
@@ -15,6 +16,9 @@ from somlab.core.quality import assign, edge_lengths
 from somlab.core.som import SOM
 from somlab.core.tables.export import nodes_csv, points_csv
 from somlab.core.tables.table import Data
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 DEFAULT_SCALE = "zscore"
 
@@ -39,6 +43,20 @@ class TableMap:
     def nodes_csv(self) -> str:
         return nodes_csv(self.nodes, self.data.features, self.model.lattice_)
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The map as it was learnt. Two columns get axes in their own units."""
+        from somlab.core.plotting import plot_map
+
+        lattice, preparation = self.model.lattice_, self.preparation
+        names = ["Component 1", "Component 2"] if preparation.reducer_ else self.data.features
+        names = names[: self.prepared.n_features]
+        ax = plot_map(
+            self.prepared, self.model.nodes_, lattice.shape, lattice.name, ax=ax, names=names
+        )
+        if not preparation.reducer_ and len(names) <= 2:
+            _label_in_units(ax, preparation)
+        return ax
+
 
 def fit_table(
     data: Data,
@@ -57,6 +75,21 @@ def fit_table(
     if not (isinstance(fitted.init, str) or callable(fitted.init)):
         fitted.set_params(init=preparation.transform(fitted.init))
     return TableMap(data, preparation, prepared, fitted.fit(prepared))
+
+
+def _label_in_units(ax: "Axes", preparation: Preparation) -> None:
+    sides: list[Any] = [
+        (ax.xaxis, ax.secondary_xaxis, "bottom"),
+        (ax.yaxis, ax.secondary_yaxis, "left"),
+    ]
+    for side, offset, scale in zip(sides, preparation.offset_, preparation.scale_, strict=False):
+        axis, add_axis, place = side
+        there, back = np.poly1d([scale, offset]), np.poly1d([1 / scale, -offset / scale])
+        added = add_axis(place, functions=(there, back))
+        (added.set_xlabel if axis is ax.xaxis else added.set_ylabel)(
+            axis.get_label_text(), parse_math=False
+        )
+        axis.set_visible(False)
 
 
 def locate(points: PointSet, nodes: Floats, lattice: Lattice) -> tuple[Ints, Floats | None]:

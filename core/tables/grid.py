@@ -1,6 +1,6 @@
 """What every format is read into: columns of text, and where each row stands in the file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
@@ -9,6 +9,8 @@ from somlab.core.errors import InputError
 from somlab.core.tables.limits import TableLimits
 
 Role = Literal["feature", "label", "ignored"]
+# Not a list: the garbage collector would walk through every one of those again and again.
+Row = tuple[str, ...]
 
 # Titles, comments and totals are not rows of the table, so they have some room beyond its limits.
 SPARE_ROWS = 1_000
@@ -18,7 +20,7 @@ SPARE_ROWS = 1_000
 class Rows:
     """The rows that hold anything, and the number of each as an editor or spreadsheet shows it."""
 
-    cells: list[list[str]]
+    cells: list[Row]
     numbers: list[int]
 
 
@@ -36,7 +38,7 @@ class Grid:
     """None where numbers are stored as numbers, as in workbooks and JSON."""
 
 
-def collect(numbered_rows: Iterable[tuple[int, list[str]]], limits: TableLimits) -> Rows:
+def collect(numbered_rows: Iterable[tuple[int, Sequence[str]]], limits: TableLimits) -> Rows:
     """Gather the rows that are not blank, and stop as soon as they are clearly too many."""
     rows, numbers = [], []
     n_cells = 0
@@ -44,7 +46,7 @@ def collect(numbered_rows: Iterable[tuple[int, list[str]]], limits: TableLimits)
     most_cells = 1.1 * limits.max_cells + limits.max_rows + 10 * SPARE_ROWS
     for number, row in numbered_rows:
         if row and (row[0].strip() or "".join(row).strip()):
-            rows.append(row)
+            rows.append(tuple(row))
             numbers.append(number)
             n_cells += len(row)
             if n_cells > most_cells or len(rows) > most_rows:
@@ -66,8 +68,8 @@ def to_columns(rows: Rows, width: int, limits: TableLimits) -> list[list[str]]:
                     f"column{'s' * (width != 1)}. Remove the extra values, and put quotes round "
                     "any value that contains the separator."
                 )
-            row[width:] = []
-            row += [""] * (width - len(row))
+        padding = ("",) * width
+        rows = Rows([(row + padding)[:width] for row in rows.cells], rows.numbers)
     cells = list(chain.from_iterable(rows.cells))
     return [cells[column::width] for column in range(width)]
 

@@ -2,8 +2,9 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice
 from typing import Any
 
 from somlab.core.errors import InputError
@@ -11,8 +12,10 @@ from somlab.core.tables.grid import Grid, Rows, collect, to_columns
 from somlab.core.tables.layout import lay_out
 from somlab.core.tables.limits import TableLimits
 
-_OPENING = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*(?:[\[{"\]]|-?\d[^\]]*+(?:\]\s*$|$)))""")
-_SPACE = re.compile(r"\s*")
+# Copied JSON may come with comments and a code fence.
+_SPACE = re.compile(r"(?:\s+|(?://|```)[^\r\n]*)*+")
+_OPENING = re.compile(_SPACE.pattern + r"""(?:\{\s*["'}]|\[\s*(?:[\[{"\]]|-?[\d.]+\s*[,\]]))""")
+_MOST_DEPTH = 4
 # Numbers stay as written, to be read like those of any other format.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
@@ -69,7 +72,7 @@ def _from_object(document: dict[str, Any], header: bool | None, limits: TableLim
         if len(set(map(len, columns.values()))) > 1:
             lengths = ", ".join(str(len(value)) for value in lists[:10])
             raise InputError(f"The JSON's columns differ in length: {lengths}.")
-        rows = list(map(list, zip_longest(*columns.values())))
+        rows = list(map(list, zip(*columns.values(), strict=True)))
         return _named(list(map(_text, columns)), _array_rows(rows, limits), limits)
 
     objects = {name: value for name, value in document.items() if isinstance(value, dict)}
@@ -94,7 +97,8 @@ def _from_records(records: list[Any], limits: TableLimits) -> Grid:
         if not isinstance(record, dict | None):
             raise InputError(f"Row {at + 1} of the JSON is not a record like the others.")
         if record is None or not {dict, list}.isdisjoint(map(type, record.values())):
-            records[at] = record = dict(_flatten("", record or {}))
+            most = int(min(limits.max_columns + 1, sys.maxsize))
+            records[at] = record = dict(islice(_flatten("", record or {}, _MOST_DEPTH), most))
         if not record.keys() <= names.keys():
             names |= dict.fromkeys(record)
             limits.check_shape(len(records), len(names))
@@ -102,12 +106,12 @@ def _from_records(records: list[Any], limits: TableLimits) -> Grid:
     return _named(list(map(_text, names)), _array_rows(rows, limits), limits)
 
 
-def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if not isinstance(value, dict | list):
+def _flatten(prefix: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, dict | list) or not depth:
         yield prefix, value
         return
     for key, item in value.items() if isinstance(value, dict) else enumerate(value, 1):
-        yield from _flatten(f"{prefix[:200]}.{key}" if prefix else str(key), item)
+        yield from _flatten(f"{prefix[:200]}.{key}" if prefix else str(key), item, depth - 1)
 
 
 def _array_rows(arrays: list[Any], limits: TableLimits) -> Rows:
@@ -121,7 +125,7 @@ def _array_rows(arrays: list[Any], limits: TableLimits) -> Rows:
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value.encode(errors="replace").decode()  # JSON can spell half a character.
-    return "null" if value is None else json.dumps(value)
+    return "[…]" if isinstance(value, dict | list) else json.dumps(value)
 
 
 def _named(names: list[str], rows: Rows, limits: TableLimits) -> Grid:

@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import repeat
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -17,17 +18,20 @@ _NO_NUMBER = NO_VALUE | {
     *("-", "--", "---", "–", "—", ".", "..", "...", "n.a.", "n.a", "none", "nil", "missing"),
     *("\\n", "-nan", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
-_AS_NAN = dict.fromkeys(("", "NA", "?"), "nan")
+# Infinities stand for the two kinds of bad cell, since neither is a usable value.
+_WORD, _AMBIGUOUS_CELL = math.inf, -math.inf
 
 _PLAIN_SIGNS = str.maketrans("−–－＋．，\u00a0\u202f\u2009’dD", "---+.,   'ee", "\u200b\ufeff")
-_UNIT = re.compile(r"^[+-]?([$€£¥])|([%$€£¥])$")
+UNITS = r"[%$€£¥]|EUR|USD|GBP|[kcmµn]?[mg]|[mµ]?[lLs]|min|h|°[CF]?|lbs?|ft|in|k?Hz"
+_UNIT = re.compile(rf"^[+-]?([$€£¥])|(?<=[\d\s])({UNITS})$")
+_LONGEST = 400
 _GROUP_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
 
 def _number_pattern(mark: str) -> str:
     groups = rf"[1-9]\d{{0,2}}(?:[ '{_GROUP_MARK[mark]}]\d{{3}})+"
-    return rf"[+-]?(?:(?:{groups}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+    return rf"[+-]?(?:(?:{groups}|\d+)(?:[{mark}]\d+|\.(?!\d))?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
 
 
 def _any_line(pattern: str) -> re.Pattern[str]:
@@ -58,7 +62,13 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    plain = _plain(_UNIT.sub("", cell.strip()))
+    if len(cell) > _LONGEST:
+        return False
+    if _NUMBER["."].fullmatch(cell):
+        return True
+    plain = _plain(
+        _UNIT.sub(lambda found: found[0].rstrip("$€£¥") if found[1] else "", cell.strip())
+    )
     return any(pattern.fullmatch(plain) for pattern in _NUMBER.values())
 
 
@@ -76,18 +86,30 @@ def parse_columns(
     if not any("," in "".join(cells) for cells in columns):
         return [_parse(cells, ".", trusts_groups=False) for cells in columns]
 
-    shown = [_marks_shown("\n".join(cells)) for cells in columns]
-    # Numbers that were stored as numbers say nothing of how those stored as text were written.
-    in_table = set().union(*shown) if separator else set(_GROUP_MARK)
+    texts = ["\n".join(cells) if _has_numbers(cells) else "" for cells in columns]
+    shown = list(map(_marks_shown, texts))
+    in_table = set().union(*shown)
     parsed = []
-    for cells, in_column in zip(columns, shown, strict=True):
-        text, marks = "\n".join(cells), in_column or in_table
-        is_comma = marks == {","} or (not marks and separator == ";" and "," in text)
-        mark = "," if is_comma else "."
+    for cells, text, in_column in zip(columns, texts, shown, strict=True):
+        marks = in_column or in_table
+        if len(marks) == 1:
+            [mark] = marks
+        elif marks:
+            # Whichever mark is not chosen here is reported wherever it is ambiguous.
+            mark = "," if "." in text and not in_column else "."
+        else:
+            mark = "," if separator == ";" and "," in text else "."
+        # In a workbook, text in one column says nothing of the true numbers in another.
+        is_known = marks == {mark} and bool(in_column or separator)
         # Among 0.5 and 1.25, 1,234 is as likely a slip of the finger as a thousand.
-        trusts = marks == {mark} and (mark not in text or bool(_SHOWS_GROUPS[mark].search(text)))
+        trusts = is_known and (mark not in text or bool(_SHOWS_GROUPS[mark].search(text)))
         parsed.append(_parse(cells, mark, trusts_groups=trusts))
     return parsed
+
+
+def _has_numbers(cells: list[str]) -> bool:
+    sample = cells[:: len(cells) // 50 + 1]
+    return 2 * sum(map(is_word, sample)) <= len(sample)
 
 
 def _marks_shown(text: str) -> set[str]:
@@ -101,7 +123,7 @@ def _plain(cell: str) -> str:
 
 
 def _without_unit(cells: list[str]) -> list[str]:
-    """Drop a currency or percent sign that the column shares. A lone one stays, and is a word."""
+    """Drop a unit that the column shares. A lone one stays, and is a word."""
     sample = [cell.strip() for cell in cells[:100] if is_number(cell)]
     units = [found[1] or found[2] for cell in sample if (found := _UNIT.search(cell))]
     if not units or units.count(units[0]) < 0.8 * len(sample):
@@ -110,36 +132,38 @@ def _without_unit(cells: list[str]) -> list[str]:
 
 
 def _parse(cells: list[str], mark: str, *, trusts_groups: bool) -> Numbers:
-    # Infinities stand for the two kinds of bad cell, since neither is a usable value.
-    try:
-        values = _parse_plain(cells, mark)
-    except ValueError:
-        known = {cell: _parse_cell(cell, mark, trusts_groups) for cell in set(cells)}
-        values = np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
-    words, ambiguous = np.flatnonzero(values == math.inf), np.flatnonzero(values == -math.inf)
+    parse_cell = cache(partial(_parse_cell, mark=mark, trusts_groups=trusts_groups))
+    text = "".join(cells)
+    # Python would read 1_2 as 12.
+    is_plain = "_" not in text and (mark == "." or "." not in text) and _has_numbers(cells)
+    parsed = _parse_quickly(cells, mark, parse_cell) if is_plain else map(parse_cell, cells)
+    values = np.fromiter(parsed, np.float64, len(cells))
+    words, ambiguous = np.flatnonzero(values == _WORD), np.flatnonzero(values == _AMBIGUOUS_CELL)
     values[words] = values[ambiguous] = math.nan
     return Numbers(values, words, ambiguous)
 
 
-def _parse_plain(cells: list[str], mark: str) -> NDArray[np.float64]:
-    text = "".join(cells)
-    if "_" in text or _GROUP_MARK[mark] in text:  # Python would read 1_2 as 12.
-        raise ValueError
-    plain = map(_AS_NAN.get, cells, cells)
-    if mark == ",":
-        plain = map(str.replace, plain, repeat(","), repeat("."))
-    values = np.fromiter(map(float, plain), np.float64, len(cells))
-    values[np.isinf(values)] = math.inf
-    return values
+def _parse_quickly(
+    cells: list[str], mark: str, parse_cell: Callable[[str], float]
+) -> Iterator[float]:
+    for cell in cells:
+        try:
+            value = float(cell if mark == "." else cell.replace(",", "."))
+        except ValueError:
+            yield parse_cell(cell)
+        else:
+            yield value if value != _AMBIGUOUS_CELL else _WORD
 
 
 def _parse_cell(cell: str, mark: str, trusts_groups: bool) -> float:
+    if len(cell) > _LONGEST:
+        return _WORD
     plain = cell if _NUMBER[mark].fullmatch(cell) else _plain(cell)
     if not trusts_groups and _GROUP_MARK[mark] in plain and _AMBIGUOUS.fullmatch(plain):
-        return -math.inf
+        return _AMBIGUOUS_CELL
     for decimal in (mark, _GROUP_MARK[mark]):
         if _NUMBER[decimal].fullmatch(plain):
             digits = plain.replace(_GROUP_MARK[decimal], "").replace(" ", "").replace("'", "")
             value = float(digits.replace(",", "."))
-            return value if math.isfinite(value) else math.inf
-    return math.nan if is_missing(cell) else math.inf
+            return value if math.isfinite(value) else _WORD
+    return math.nan if is_missing(cell) else _WORD

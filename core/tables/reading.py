@@ -1,6 +1,7 @@
 """The one reader behind the page, the API and the command line."""
 
 import os
+import re
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -81,8 +82,10 @@ def _read_workbook(
 
 
 def _decode(data: bytes) -> str:
+    # Only the words tell encodings apart; long runs of numbers would drown them.
+    words = re.sub(rb"[-\d.,;\s]{4,}", b" ", data)
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
+        words, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
     )
     text = data.decode(found["encoding"] or "utf-8", errors="replace")
     if found["encoding"] is None and "\ufffd" in text:

@@ -18,6 +18,7 @@ _LABEL_NAME = re.compile(
     re.IGNORECASE,
 )
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|source_row)|.*[a-z]I[dD]")
+_DATE_NAME = re.compile(r"date|datum|date[ _]?time|time[ _]?stamp", re.IGNORECASE)
 # These are ids only if no value repeats: NO is also a gas, and an index may be a measure.
 _COUNTER_NAME = re.compile(
     r"|#|.*id|n[or]\.?|n[º°]|index|idx|key|obs|case|row[ _.]?(names?|number|no)?"
@@ -69,7 +70,9 @@ def _export_roles(names: list[str], columns: list[Column]) -> dict[int, Role]:
 
 def _why_not_a_feature(name: str, column: Column, is_index: bool) -> str | None:
     if column.kind != "number":
-        return column.kind
+        return "mostly text" if len(column.values) > 0.1 * len(column.cells) else column.kind
+    if _DATE_NAME.fullmatch(name):
+        return "dates"
     if column.n_missing > len(column.cells) / 2 and len(column.cells) > 4:
         return "mostly empty"
     is_counter = is_index or (name and _COUNTER_NAME.fullmatch(name) and _is_distinct(column))
@@ -101,8 +104,9 @@ def _choose_label(
         is_spare = at not in features or (len(features) > 1 and _is_whole(columns[at]))
         if _LABEL_NAME.fullmatch(names[at]) and is_spare and 0 < _n_values(columns[at]) <= 1_000:
             return at
-    for at, reason in reasons.items():
-        if reason == "text" and _looks_like_classes(columns[at], 2):
+    texts = [at for at in reasons if columns[at].kind == "text"]
+    for at in sorted(texts, key=lambda at: columns[at].cells[0].lower() in ("true", "false")):
+        if _looks_like_classes(columns[at], 2):
             return at
     if len(features) > 2:
         n_whole = sum(_is_whole(columns[at]) for at in features)

@@ -3,6 +3,7 @@
 import io
 import math
 import pickle
+import re
 import subprocess
 import sys
 import zipfile
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from somlab.core.errors import InputError, LimitError
-from somlab.core.tables.grid import SPARE_ROWS, Rows, collect, quoted
+from somlab.core.tables.grid import SPARE_ROWS, Row, Rows, collect, quoted
 from somlab.core.tables.limits import MB, TableLimits
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -38,7 +39,7 @@ class Sheet:
     shape: tuple[int, int]
     first_row: int
     n_characters: int = 0
-    cells: list[list[str]] | None = None
+    cells: list[Row] | None = None
     """None if they were too many to hand over."""
 
     def rows(self, limits: TableLimits) -> Rows:
@@ -71,7 +72,7 @@ def read_sheet(data: bytes, sheet: str | None, limits: TableLimits) -> Sheet:
         raise LimitError(
             f"The workbook took more than {_MOST_SECONDS} seconds to read. Save the sheet as CSV."
         ) from None
-    if b"memory allocation" in process.stderr or b"MemoryError" in process.stderr:
+    if re.search(rb"memory allocation|MemoryError|Cell limit exceeded", process.stderr):
         raise LimitError(
             "The workbook needs too much memory to read: it is damaged, or a sheet has very many "
             "cells or a value far from the table. Copy the table alone to a new workbook."

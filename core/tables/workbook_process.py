@@ -1,8 +1,8 @@
 """A script that reads one sheet: arguments and answer are pickled on standard input and output.
 
-calamine lays a sheet out as a full rectangle, and ends the whole process if it cannot: one value
-in a far corner, or a damaged file, is enough (https://github.com/tafia/calamine/issues/693). So it
-runs in a process of its own, which imports nothing else of SOM Lab in order to start quickly.
+calamine lays a sheet out as a full rectangle, so one value far from the table can cost gigabytes,
+and it ends the whole process if it cannot have them (https://github.com/tafia/calamine/issues/693).
+So it runs in a process of its own, which imports nothing else of SOM Lab in order to start quickly.
 """
 
 import contextlib
@@ -48,7 +48,7 @@ def read(data: bytes, wanted: str | None, most_cells: float, most_text: float) -
     }
     if sheet.height * sheet.width > most_cells:
         return answer
-    cells = [list(map(_text, row)) for row in sheet.to_python(preserve_errors=True)]
+    cells = [tuple(map(_text, row)) for row in sheet.to_python(preserve_errors=True)]
     n_characters = sum(map(len, chain.from_iterable(cells)))
     return answer | (
         {"cells": cells} if n_characters <= most_text else {"n_characters": n_characters}

@@ -1,0 +1,147 @@
+"""Where a table's data begin, and which row above them names the columns."""
+
+import re
+from itertools import chain, pairwise
+
+from somlab.core.errors import InputError
+from somlab.core.tables.grid import Row, Rows
+from somlab.core.tables.numbers import UNITS, is_number, is_word
+from somlab.core.tables.profile import Profile, filled_length, is_remark, usual_rows
+from somlab.core.tables.roles import NODES_FIRST, POINTS_FIRST
+
+_COMMENT_MARK = re.compile(r"\s*(?:#+|%+|//)\s+(?!of )")
+_UNITS = re.compile(rf"[\[(].*[\])]|{UNITS}|-|units?|years?")
+_YEAR = re.compile(r"(19|20)\d\d")
+
+
+def find_start(
+    rows: Rows, profile: Profile, separator: str | None, header: bool | None
+) -> tuple[int, int | None]:
+    """The first row of data, and the row of names."""
+    cells = rows.cells
+    is_export = cells[0][0] in (POINTS_FIRST, NODES_FIRST[0]) and len(cells[0]) == profile.width
+    if is_export and header is not False and len(cells) > 1 and cells[1][0].isdigit():
+        return 1, 0  # Its features may be named by numbers.
+    start = next((at for at, row in enumerate(cells[:2000]) if profile.is_full(row)), None)
+    if start is None:
+        start = next((at for at, row in enumerate(cells) if any(map(is_number, row))), 0)
+    first_full = start
+    while start > 0 and (
+        _is_flawed_data(cells[start - 1], profile) or _is_under_names(rows, start - 1, profile)
+    ):
+        start -= 1
+    for at in range(start, min(first_full + 1, len(cells) - 1) if header is None else 0):
+        if _is_numeric_header(cells, at, profile, separator):
+            return at + 1, at
+    above = [at for at in range(max(0, start - 10), start) if _could_be_names(cells[at], profile)]
+    names_at = max(above, key=lambda at: _merit(rows, at, profile), default=None)
+    if names_at is None:
+        # With no header to mark the start, a blank line parts a title from the table.
+        for at in range(start, first_full):
+            if rows.numbers[at + 1] > rows.numbers[at] + 1 and profile.count(cells[at])[1]:
+                start = at + 1
+        return (start + 1, start) if header else (start, None)
+    return (names_at, None) if header is False else (start, names_at)
+
+
+def _is_flawed_data(row: Row, profile: Profile) -> bool:
+    """A row with gaps or a stray word, as opposed to a title or a header."""
+    if is_remark(row):
+        return False
+    numbers, words = profile.count(row)
+    if not numbers and _is_units(row):
+        return False
+    if len(row) != profile.width:
+        return words == 0 and numbers > 1
+    if words:
+        years = sum(bool(_YEAR.fullmatch(cell.strip())) for cell in row)
+        return numbers - years >= words or (numbers > 0 and years > 0 and _has_years(profile))
+    return numbers > 0 or any(row[column].strip() for column in profile.numeric)
+
+
+def _is_under_names(rows: Rows, at: int, profile: Profile) -> bool:
+    """Right under a full header, a row with one word or some numbers is data, not more names."""
+    row = rows.cells[at]
+    numbers, words = profile.count(row)
+    if at == 0 or len(row) != profile.width or _is_units(row) or not (numbers or words == 1):
+        return False
+    above = rows.cells[at - 1]
+    is_next = rows.numbers[at - 1] + 1 == rows.numbers[at] and not is_remark(above)
+    is_full = len(above) == profile.width and profile.count(above) == (0, len(profile.numeric))
+    return is_next and is_full and all(above[1:]) and not above[0].endswith(":")
+
+
+def _has_years(profile: Profile) -> bool:
+    return any(_YEAR.fullmatch(cell.strip()) for cell in profile.sample[-1])
+
+
+def _is_numeric_header(cells: list[Row], at: int, profile: Profile, separator: str | None) -> bool:
+    """Years, wavelengths or the 0, 1, 2 of pandas, above values of another kind."""
+    if at > 0 and _could_be_names(cells[at - 1], profile) and len(cells[at - 1]) >= profile.width:
+        return False
+    columns = [c for c in profile.filled if c < len(cells[at]) and (c or cells[at][0].strip())]
+    names = [cells[at][column].strip() for column in columns]
+    if len(names) < 2 or not all(re.fullmatch("[0-9]{1,9}", name) for name in names):
+        return False
+    steps = {int(second) - int(first) for first, second in pairwise(names)}
+    below = [[row[c].strip() for row in cells[at + 1 : at + 50] if c < len(row)] for c in columns]
+    if all(map(_YEAR.fullmatch, names)):
+        return 0 not in steps and not any(map(_YEAR.fullmatch, chain(*below)))
+    if names[0] == "0" and steps == {1}:
+        # pandas writes 1.0 in a column of fractions, so a bare 0 or 1 is not one of its values.
+        n_mixed = sum(any(cell.lstrip("-").isdigit() for cell in column) for column in below)
+        is_indexed = not cells[at][0]
+        return is_indexed or (separator != " " and 2 * n_mixed < len(names))
+    is_evenly_spaced = len(names) > 2 and len(steps) == 1 and steps != {0}
+    n_digits = max(
+        (len(re.split("[.,]", cell.lstrip("-"))[0]) for cell in chain(*below)), default=9
+    )
+    return is_evenly_spaced and min(map(len, names)) > n_digits + 1
+
+
+def _could_be_names(row: Row, profile: Profile) -> bool:
+    names = [name for name in _uncomment(row) if name.strip(" -=:`")]
+    if len(names) == 1 and len(profile.filled) > 1 and row[0].strip():
+        return False  # A title.
+    return 2 * len(names) >= max(1, len(profile.filled)) and not row[0].startswith("```")
+
+
+def _merit(rows: Rows, at: int, profile: Profile) -> tuple[bool, bool, int, int]:
+    """Of a title, group names, column names and units, the names fill and tell apart the most."""
+    row = _uncomment(rows.cells[at])
+    names = [name.strip() for name in row if name.strip()]
+    fits = filled_length(row) <= profile.width + 1 and len(row) >= profile.width - 1
+    return fits, not _is_units(row), min(len(set(names)), profile.width), at
+
+
+def _is_units(row: Row) -> bool:
+    return all(_UNITS.fullmatch(cell.strip()) for cell in row if cell.strip())
+
+
+def _uncomment(row: Row) -> Row:
+    if row[0] in ("#", "%"):
+        return row
+    return (_COMMENT_MARK.sub("", row[0], count=1), *row[1:]) if is_remark(row) else row
+
+
+def column_names(rows: Rows, at: int, profile: Profile, separator: str | None) -> list[str]:
+    """The header's names, one a column; none if the row turns out to be a title."""
+    names = [name.strip() for name in _uncomment(rows.cells[at])]
+    width = max(map(filled_length, usual_rows(profile)))
+    if separator == " " and names[0] in ("#", "%", "//") and len(names) != width:
+        del names[0]
+    if len(names) >= width:
+        return [] if separator == " " and len(names) > width else names
+    if len(names) == width - 1:
+        first = [row[0].strip() for row in rows.cells[at + 1 : at + 100]]
+        are_names = len(set(first)) == len(first) and all(c.isdigit() or is_word(c) for c in first)
+        if are_names and (width > 2 or first[:2] == ["1", "2"] or not first[0].isdigit()):
+            return ["", *names]  # R writes no name above its row names.
+    if separator == "," and len(names) > 1 and not is_remark(rows.cells[at]):
+        values = [cell.strip().lstrip("-") for row in profile.sample for cell in row]
+        if all(value.isdigit() for value in values if is_number(value)):
+            raise InputError(
+                f"Row {rows.numbers[at]} names {len(names)} columns, but the rows below have "
+                f"{width} values. If the commas are decimal marks, part the columns by semicolons."
+            )
+    return names if len(names) == width - 1 else []

@@ -1,0 +1,42 @@
+"""Real files, read with no options."""
+
+import pytest
+from numpy.testing import assert_allclose
+
+from somlab.core import read_table
+
+SAMPLES = [
+    ("faithful.csv", (272, 2), None, [3.487783, 70.897059]),
+    ("penguins.csv", (342, 5), "species", [43.921930, 17.151170]),
+    ("koerperwerte_maenner.csv", (252, 11), None, [81.160317, 1.055574]),
+    ("DatasaurusDozen-Long.tsv", (1846, 2), "dataset", [54.265695, 47.835099]),
+    ("spiral.txt", (312, 2), "column 3", [18.408173, 16.344712]),
+    ("s1.txt", (5000, 2), None, [514937.5566, 494709.2928]),
+    ("Hepta.lrn", (212, 3), None, [0.015418, 0.034183]),
+    ("chainlink.arff", (1000, 3), "class", [-0.007901, 0.429873]),
+    ("somtoolbox_iris.data", (150, 4), "label", [5.843333, 3.054]),
+    ("Mall_Customers.xlsx", (200, 3), None, [38.85, 60.56]),
+]
+
+
+@pytest.mark.parametrize(("file", "shape", "label", "means"), SAMPLES)
+def test_sample(shared, file, shape, label, means):
+    data = read_table(shared / "samples" / file).select()
+    assert (data.points.shape, data.label) == (shape, label)
+    assert_allclose(data.points.mean(axis=0)[:2], means, rtol=0, atol=1e-6)
+
+
+def test_one_shape_out_of_thirteen(shared):
+    data = read_table(shared / "samples/DatasaurusDozen-Long.tsv").select(keep="dino")
+    assert (len(data.points), data.filtered_rows, data.class_names) == (142, 1704, ["dino"])
+
+
+def test_an_old_workbook_with_notes_before_and_beside_the_data(shared):
+    table = read_table(shared / "datasets/user_knowledge.xls")
+    data = table.select()
+    assert (table.sheet, data.points.shape, data.label) == ("Training_Data", (258, 5), "UNS")
+
+
+def test_case_numbers_without_a_header_are_no_feature(shared):
+    data = read_table(shared / "datasets/wpbc.data").select()
+    assert (data.features[0], data.label, data.dropped_rows) == ("column 3", "column 2", 4)
