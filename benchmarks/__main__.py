@@ -14,6 +14,10 @@ PARTS = [
     "reading",
     "startup",
     "starts",
+    "http_api",
+    "command_line",
+    "lecture_hall",
+    "limits",
 ]
 DOCS = Path(__file__).parents[1] / "docs"
 

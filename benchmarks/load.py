@@ -1,16 +1,17 @@
 """A bounded load generator for servers on loopback. It shares their cores, so it does little."""
 
 import asyncio
+import io
 import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import numpy as np
-import orjson
 import psutil
 
 from somlab.app.responses import to_json
 from somlab.core import make_pattern
+from tests.servers import running_server
 
 PATIENCE_SECONDS = 120
 _PIECE_BYTES = 1 << 20
@@ -35,9 +36,8 @@ class Reply:
     def is_whole_stream(self):
         return self.status == 200 and b'"stop":' in self.tail and b'"error":' not in self.tail
 
-    @property
-    def sentence(self):
-        return orjson.loads(self.tail)["error"]
+
+HEALTH = Call("/healthz")
 
 
 def post(path, **body):
@@ -53,6 +53,12 @@ def classroom_call(path="/api/run", seed=0, **fields):
 def noise(n_rows, n_columns):
     """The hardest data: the nearest search can prune nothing."""
     return np.random.default_rng(0).normal(size=(n_rows, n_columns))
+
+
+def as_csv(points):
+    text = io.BytesIO()
+    np.savetxt(text, points, fmt="%.8f", delimiter=",")
+    return text.getvalue()
 
 
 async def _write(writer, call):
@@ -99,20 +105,25 @@ async def fetch(server, call, *, keep=4096):
     return Reply(status, time.perf_counter() - start, first, n_bytes, tail)
 
 
-def _processes(server):
+def processes(server):
     main = psutil.Process(server.process.pid)
     return [main, *main.children(recursive=True)]
 
 
 def cpu_seconds(server):
-    return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
+    return sum(sum(process.cpu_times()[:2]) for process in processes(server))
 
 
 def memory_mb(server):
-    return sum(process.memory_info().rss for process in _processes(server)) / 1e6
+    return sum(process.memory_info().rss for process in processes(server)) / 1e6
 
 
-def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
-    print()
+def measured_on_a_server(measure, *arguments):
+    """Runs `measure(server)` against a fresh `somlab serve`, once that is ready."""
+
+    async def when_ready(server):
+        assert (await fetch(server, HEALTH)).status == 200
+        return await measure(server)
+
+    with running_server(*arguments) as server:
+        return asyncio.run(when_ready(server))

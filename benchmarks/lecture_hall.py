@@ -1,0 +1,176 @@
+"""One server under a crowd, beside the heaviest requests, and with clients that leave or stall."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+
+import numpy as np
+
+from benchmarks.load import (
+    HEALTH,
+    Call,
+    as_csv,
+    classroom_call,
+    cpu_seconds,
+    fetch,
+    measured_on_a_server,
+    memory_mb,
+    noise,
+    opened,
+    post,
+)
+from benchmarks.measuring import duration, table
+from somlab.app.schemas.points import pack_points
+from somlab.core import make_pattern
+from tests.workbooks import xlsx
+
+CROWD_SECONDS = 3
+HEAVY_CLIENTS, WATCH_SECONDS = 3, 4
+
+
+def verdict(holds):
+    return "met" if holds else "**missed**"
+
+
+async def crowds(server):
+    rows = []
+    for name, calls in {
+        "300 Plays": [classroom_call(seed=seed) for seed in range(300)],
+        "30 races of 100 restarts": [classroom_call("/api/race", seed) for seed in range(30)],
+    }.items():
+        start = time.perf_counter()
+        replies = await asyncio.gather(*(fetch(server, call) for call in calls))
+        seconds = time.perf_counter() - start
+        n_errors = sum(not reply.is_whole_stream for reply in replies)
+        slowest_start = max(reply.first_byte_seconds for reply in replies)
+        is_met = not n_errors and seconds <= CROWD_SECONDS
+        rows.append([name, n_errors, duration(slowest_start), duration(seconds), verdict(is_met)])
+    return table(["At once", "Errors", "Slowest first line", "All complete", "Within 3 s"], rows)
+
+
+def heavy_calls():
+    tall, wide, spiral = noise(200_000, 10), noise(2_000, 1_000), make_pattern("spiral")
+    parts = ["residuals", "update", "measures", "maps"]
+    return {
+        "200,000 × 10, 20 × 20 map": post(
+            "/api/run", points=pack_points(tall), model={"shape": [20, 20]}
+        ),
+        "2,000 × 1,000, 2,000 nodes": post(
+            "/api/run", points=pack_points(wide), model={"shape": [40, 50], "max_steps": 50}
+        ),
+        "24 MB of JSON rows": post("/api/run", points=tall.round(8), max_frames=1),
+        "GSOM to 2,500 nodes": post(
+            "/api/run", points=spiral, model={"kind": "gsom", "max_nodes": 2500}
+        ),
+        "500,000 online samples": post(
+            "/api/run", points=spiral, model={"rule": "online", "max_steps": 1000}, per_sample=True
+        ),
+        "Race of 1,000, 100 nodes": post(
+            "/api/race", points=noise(20_000, 2).round(3), model={"shape": 100}, restarts=1000
+        ),
+        "Inspect 200,000 × 10, 2,500 nodes": post(
+            "/api/inspect",
+            points=pack_points(tall),
+            nodes=tall[:2500],
+            model={"shape": [50, 50]},
+            include=parts,
+        ),
+        "23 MB CSV file": Call("/api/table", as_csv(tall)),
+        "Workbook of 2 million cells": Call("/api/table", xlsx(data=tall.round(4).tolist())),
+    }
+
+
+async def watch_classroom(server, seconds):
+    """The times of classroom runs and of health checks, made in turn."""
+    call, runs, checks = classroom_call(), [], []
+    end = time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        run, check = await fetch(server, call), await fetch(server, HEALTH)
+        assert run.is_whole_stream
+        assert check.status == 200
+        runs.append(run.seconds)
+        checks.append(check.seconds)
+        await asyncio.sleep(0.02)
+    return runs, checks
+
+
+async def cpu_until_idle(server):
+    start = before = cpu_seconds(server)
+    while True:
+        await asyncio.sleep(0.25)
+        if (now := cpu_seconds(server)) - before < 0.015:
+            return now - start
+        before = now
+
+
+async def beside_heavy_work(server):
+    async def repeat(call):
+        while True:
+            reply = await fetch(server, call)
+            assert reply.status == 200, reply.tail
+
+    def row(name, runs, checks, *rest):
+        return [name, *map(duration, (np.median(runs), max(runs), max(checks))), *rest]
+
+    idle, checks = await watch_classroom(server, 2)
+    allowed = 3 * np.median(idle) + 0.1
+    rows = [row("Nothing", idle, checks, "", "")]
+    for name, call in heavy_calls().items():
+        async with asyncio.TaskGroup() as group:
+            clients = [group.create_task(repeat(call)) for _ in range(HEAVY_CLIENTS)]
+            runs, checks = await watch_classroom(server, WATCH_SECONDS)
+            for client in clients:
+                client.cancel()
+        wasted = await cpu_until_idle(server)
+        rows.append(row(name, runs, checks, verdict(max(runs) <= allowed), f"{wasted:.2f} s"))
+    header = [
+        f"Beside {HEAVY_CLIENTS} clients repeating",
+        "Classroom run, median",
+        "Worst",
+        "`/healthz`, worst",
+        f"Worst within {duration(allowed)}",
+        "CPU used after they leave",
+    ]
+    return table(header, rows)
+
+
+async def stalled_clients(server):
+    """Each asks for some 10 MB of frames, more than the system buffers, and reads none."""
+    call = classroom_call(model={"kind": "gsom", "max_nodes": 400})
+    before = memory_mb(server)
+    async with AsyncExitStack() as stack:
+        for _ in range(20):
+            status, _ = await stack.enter_async_context(opened(server, call))
+            assert status == 200
+        await cpu_until_idle(server)
+        stalled, cpu = memory_mb(server), cpu_seconds(server)
+        await asyncio.sleep(3)
+        later, cpu = memory_mb(server), cpu_seconds(server) - cpu
+        runs, _ = await watch_classroom(server, 1)
+    return (
+        f"Twenty clients that stop reading hold {stalled - before:.0f} MB in all. Over the next 3 s "
+        f"they add {later - stalled:.0f} MB and {cpu:.2f} s of CPU, and a classroom run beside them "
+        f"takes {duration(np.median(runs))}."
+    )
+
+
+async def memory_over_many_runs(server):
+    calls, readings = [classroom_call(seed=seed) for seed in range(1000)], []
+
+    async def student(share):
+        for call in share:
+            assert (await fetch(server, call)).is_whole_stream
+
+    for _ in range(10):
+        await asyncio.gather(*(student(calls[first::10]) for first in range(10)))
+        readings.append(memory_mb(server))
+    return (
+        f"Resident memory, both processes together: {readings[0]:.0f} MB after 1,000 runs, "
+        f"{readings[4]:.0f} MB after 5,000 and {readings[9]:.0f} MB after 10,000."
+    )
+
+
+def report():
+    """Each on a fresh server, so that none inherits memory or warm caches from another."""
+    measures = (crowds, beside_heavy_work, stalled_clients, memory_over_many_runs)
+    return "\n\n".join(map(measured_on_a_server, measures))
