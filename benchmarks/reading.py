@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 import pandas as pd
 
@@ -59,12 +59,12 @@ def by_interface(frame: pd.DataFrame) -> list[list[str]]:
     with (
         tempfile.TemporaryDirectory() as folder,
         running_server() as server,
-        httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client,
+        httpx2.Client(base_url=server.url, timeout=60, trust_env=False) as client,
     ):
         path = Path(folder) / "table.csv"
         frame.to_csv(path, index=False)
 
-        def upload() -> httpx.Response:
+        def upload() -> httpx2.Response:
             return client.post("/api/table", content=path.read_bytes()).raise_for_status()
 
         def run() -> None:

@@ -13,6 +13,7 @@ Points = NDArray[np.float64]
 SAMPLE_SIZE = 500
 _CHUNK_ROWS = 2048
 _RIDGE = 1e-3
+_FAR = 1e6  # Kernel widths. The kernel is 0 long before this, and squares do not yet overflow.
 
 
 class SampledKernelPCA:
@@ -36,7 +37,8 @@ class SampledKernelPCA:
         self._back = KernelRidge(alpha=_RIDGE, kernel="rbf", gamma=gamma).fit(scores, sample)
 
     def transform(self, points: Points) -> Points:
-        return _in_chunks(self._forward.transform, (points - self._mean) / self._unit)
+        centered = np.clip(points - self._mean, -_FAR * self._unit, _FAR * self._unit)
+        return _in_chunks(self._forward.transform, centered / self._unit)
 
     def inverse_transform(self, scores: Points) -> Points:
         points: Points = _in_chunks(self._back.predict, scores) * self._unit + self._mean
@@ -54,8 +56,9 @@ def _distinct_sample(points: Points) -> Points:
 
 
 def _median_distance(points: Points) -> float:
+    """With a floor: in much smaller units, rounding would swamp the far points' kernel values."""
     distances = pdist(points)
-    return float(np.median(distances[distances > 0]))
+    return float(max(np.median(distances[distances > 0]), 1e-4 * distances.max()))
 
 
 def _in_chunks(function: Callable[[Points], Points], rows: Points) -> Points:

@@ -106,7 +106,10 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: ArrayLike) -> Points:
         check_is_fitted(self)
-        scaled = (self._validate(X, reset=False) - self.offset_) / self.scale_
+        with np.errstate(over="ignore"):
+            scaled = (self._validate(X, reset=False) - self.offset_) / self.scale_
+        if not np.isfinite(scaled).all():
+            raise InputError("Some values lie too far from the data to be scaled like them.")
         return self.reducer_.transform(scaled) if self.reducer_ else scaled
 
     def inverse_transform(self, X: ArrayLike) -> Points:

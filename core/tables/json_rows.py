@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -72,8 +72,8 @@ def _from_object(document: dict[str, Any], header: bool | None, limits: TableLim
         if len(set(map(len, columns.values()))) > 1:
             lengths = ", ".join(str(len(value)) for value in lists[:10])
             raise InputError(f"The JSON's columns differ in length: {lengths}.")
-        rows = list(map(list, zip(*columns.values(), strict=True)))
-        return _named(list(map(_text, columns)), _array_rows(rows, limits), limits)
+        values = map(list, zip(*columns.values(), strict=True))
+        return _named(list(map(_text, columns)), _array_rows(values, limits), limits)
 
     objects = {name: value for name, value in document.items() if isinstance(value, dict)}
     if len(objects) == 1:
@@ -102,8 +102,8 @@ def _from_records(records: list[Any], limits: TableLimits) -> Grid:
         if not record.keys() <= names.keys():
             names |= dict.fromkeys(record)
             limits.check_shape(len(records), len(names))
-    rows = [list(map(record.get, names)) for record in records]
-    return _named(list(map(_text, names)), _array_rows(rows, limits), limits)
+    values = (list(map(record.get, names)) for record in records)
+    return _named(list(map(_text, names)), _array_rows(values, limits), limits)
 
 
 def _flatten(prefix: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
@@ -114,7 +114,7 @@ def _flatten(prefix: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
         yield from _flatten(f"{prefix[:200]}.{key}" if prefix else str(key), item, depth - 1)
 
 
-def _array_rows(arrays: list[Any], limits: TableLimits) -> Rows:
+def _array_rows(arrays: Iterable[Any], limits: TableLimits) -> Rows:
     def texts(row: Any) -> list[str]:
         values = row if isinstance(row, list) else [row]
         return [v if type(v) is str and v.isascii() else _text(v) for v in values]

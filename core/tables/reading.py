@@ -83,7 +83,7 @@ def _read_workbook(
 
 def _decode(data: bytes) -> str:
     # Only the words tell encodings apart; long runs of numbers would drown them.
-    words = re.sub(rb"[-\d.,;\s]{4,}", b" ", data)
+    words = data if data.isascii() else re.sub(rb"[-\d.,;\s]{4,}", b" ", data)
     found = chardet.detect(
         words, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
     )

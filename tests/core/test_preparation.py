@@ -76,6 +76,25 @@ def test_kernel_pca_sees_one_odd_point_among_many_equal_ones():
 
 
 @pytest.mark.parametrize(
+    "values",
+    [
+        [-5.8e16, 5.3e16, 9.4e36, -1.5, 8e-48, 1.7e-269],
+        [2.6e119, 6e-124, 4e-124, -3e-81, 7e-125, -1e-124, -5e-124, -6e-125],
+        [1e-95, 2e-95, 4e-95],
+    ],
+)
+def test_kernel_pca_stays_finite_across_many_magnitudes(values):
+    preparation = Preparation(reduce="kernel-pca").fit(np.c_[values])
+    scores = preparation.transform(np.c_[[*values, 1e100]])
+    assert np.isfinite(preparation.inverse_transform(scores)).all()
+
+
+def test_a_value_that_would_overflow_when_scaled_is_refused():
+    with pytest.raises(InputError, match="too far"):
+        Preparation("minmax").fit([[0], [1e-100]]).transform([[1e300]])
+
+
+@pytest.mark.parametrize(
     ("preparation", "points", "cause"),
     [
         (Preparation("log"), TABLE, "scale must be one of none, zscore, minmax"),
