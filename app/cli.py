@@ -8,11 +8,13 @@ import typer
 from somlab.app.commands import (
     fetch_data,
     fit,
+    reproduce,
     serve,
 )
 
 COMMANDS: list[Callable[..., None]] = [
     serve.serve,
+    reproduce.reproduce,
     fetch_data.fetch_data,
 ]
 

@@ -1,5 +1,6 @@
 """One frame in depth: the parts of /api/inspect."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -30,11 +31,16 @@ MAX_CLASSES = 1_000
 
 
 def inspect_frame(request: InspectRequest) -> dict[str, Part]:
+    return dict(parts_of(request))
+
+
+def parts_of(request: InspectRequest) -> Iterator[tuple[str, Part]]:
     """The parts asked for. One that means nothing for this model is None."""
     data = PreparedData(request)
     is_line = isinstance(request.model, PcaSettings)
     frame = _Line(request, data) if is_line else _Map(request, data)
-    return {part: getattr(frame, part, lambda: None)() for part in dict.fromkeys(request.include)}
+    for part in dict.fromkeys(request.include):
+        yield part, getattr(frame, part, lambda: None)()
 
 
 class _Line:

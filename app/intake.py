@@ -1,6 +1,7 @@
 """Bounds on what arrives: each body's size, all bodies together, and how long one may stall."""
 
 import asyncio
+from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -12,6 +13,15 @@ from somlab.app.prefix import route_path
 
 # A drawing is smaller than this, and is never turned away for the memory that tables hold.
 SMALL_BODY_BYTES = 256_000
+_LINGER_SECONDS = 10
+
+
+async def _discard_the_rest(receive: Receive) -> None:
+    """Many clients read a refusal only when they have sent everything; hanging up would lose it."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
 
 
 class BoundedIntake:
@@ -26,9 +36,11 @@ class BoundedIntake:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
 
-        declared = int(Headers(scope=scope).get("content-length", 0))
+        headers = Headers(scope=scope)
+        declared = int(headers.get("content-length", 0))
+        has_body = declared > 0 or "transfer-encoding" in headers
         received = held = 0
-        is_complete = False
+        is_complete = has_stalled = False
 
         async def bounded_receive() -> Message:
             nonlocal received, held, is_complete
@@ -47,8 +59,18 @@ class BoundedIntake:
                 held = received
             return message
 
+        async def send_and_linger(message: Message) -> None:
+            nonlocal has_stalled
+            has_stalled = has_stalled or message.get("status") == 408
+            is_last = message["type"] == "http.response.body" and not message.get("more_body")
+            if is_last and has_body and not (is_complete or has_stalled):
+                await send({**message, "more_body": True})
+                await _discard_the_rest(receive)
+                message = {"type": "http.response.body"}
+            await send(message)
+
         try:
-            return await self.app(scope, bounded_receive, send)
+            return await self.app(scope, bounded_receive, send_and_linger)
         finally:
             self.held_bytes -= held
 

@@ -59,7 +59,10 @@ async def _send_body(send: Send, body: bytes, *, is_last: bool) -> None:
 
 
 class Computed(_LaneResponse):
-    """The result of `compute()`, as JSON unless it is a Response. `seconds` estimates its cost."""
+    """The result of `compute()`, as JSON unless it is a Response. `seconds` estimates its cost.
+
+    If the result is an iterator of (key, value) pairs, each pair is computed in a turn of its own.
+    """
 
     media_type = "application/json"
 
@@ -67,14 +70,19 @@ class Computed(_LaneResponse):
         super().__init__(seconds, longest_turn=seconds)
         self.compute = compute
 
-    def _finished_response(self) -> Response:
-        result = self.compute()
+    def _as_response(self, result: object) -> Response:
         if isinstance(result, Response):
             return result
         return Response(to_json(result), media_type=self.media_type)
 
     async def respond(self, job: Job, send: Send) -> None:
-        response = await job.turn(self._finished_response)
+        result = await job.turn(self.compute)
+        if isinstance(result, Iterator):
+            next_pair, pairs = partial(next, result, None), []
+            while pair := await job.turn(next_pair):
+                pairs.append(pair)
+            result = dict(pairs)
+        response = await job.turn(partial(self._as_response, result))
         status, headers = response.status_code, response.raw_headers
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await _send_body(send, bytes(response.body), is_last=True)

@@ -28,7 +28,7 @@ def runs():
 
 
 def library_seconds(request):
-    """The same frames from the library, with the same measures read."""
+    """Every frame from the library, with the same measures read; a large stream is thinned."""
 
     def read_frames():
         for frame in request.model.estimator().steps(request.points):
@@ -49,7 +49,7 @@ async def compare(server):
         library = library_seconds(request)
         estimate = costs.run_seconds(request, reporting_seconds(Limits()))
         times = map(duration, (first, whole, library))
-        size = f"{replies[0].n_bytes / 1000:,.0f} kB"
+        size = f"{replies[0].n_lines} lines, {replies[0].n_bytes / 1000:,.0f} kB"
         rows.append([name, *times, f"{whole / library:.1f}x", size, duration(estimate)])
     header = ["`/api/run`", "First line", "Whole run", "Library", "Ratio", "Sent", "Estimate"]
     return table(header, rows)

@@ -148,9 +148,9 @@ async def stalled_clients(server):
         later, cpu = memory_mb(server), cpu_seconds(server) - cpu
         runs, _ = await watch_classroom(server, 1)
     return (
-        f"Twenty clients that stop reading hold {stalled - before:.0f} MB in all. Over the next 3 s "
-        f"they add {later - stalled:.0f} MB and {cpu:.2f} s of CPU, and a classroom run beside them "
-        f"takes {duration(np.median(runs))}."
+        f"Twenty clients that stop reading hold {stalled - before:.0f} MB in all. Over the next "
+        f"3 s they add {later - stalled:.0f} MB and {cpu:.2f} s of CPU, and a classroom run "
+        f"beside them takes {duration(np.median(runs))}."
     )
 
 

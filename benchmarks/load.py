@@ -3,7 +3,7 @@
 import asyncio
 import io
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from somlab.core import make_pattern
 from tests.servers import running_server
 
 PATIENCE_SECONDS = 120
-_PIECE_BYTES = 1 << 20
+_PIECE_BYTES, _TAIL_BYTES = 1 << 20, 1 << 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Reply:
     seconds: float
     first_byte_seconds: float
     n_bytes: int
-    tail: bytes  # The end of the body, or all of it if asked for.
+    n_lines: int
+    tail: bytes  # The end of the body.
 
     @property
     def is_whole_stream(self):
@@ -95,14 +96,16 @@ async def opened(server, call):
         await asyncio.gather(writing, return_exceptions=True)
 
 
-async def fetch(server, call, *, keep=4096):
+async def fetch(server, call):
     start = time.perf_counter()
     async with opened(server, call) as (status, reader):
-        first, n_bytes, tail = None, 0, b""
+        first, n_bytes, n_lines, tail = None, 0, 0, b""
         while piece := await reader.read(_PIECE_BYTES):
             first = first or time.perf_counter() - start
-            n_bytes, tail = n_bytes + len(piece), (tail + piece[-keep:])[-keep:]
-    return Reply(status, time.perf_counter() - start, first, n_bytes, tail)
+            n_bytes += len(piece)
+            n_lines += (tail[-1:] + piece).count(b"}\n")
+            tail = (tail + piece[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+    return Reply(status, time.perf_counter() - start, first, n_bytes, n_lines, tail)
 
 
 def processes(server):
@@ -110,12 +113,20 @@ def processes(server):
     return [main, *main.children(recursive=True)]
 
 
+def _total(server, read):
+    total = 0
+    for process in processes(server):
+        with suppress(psutil.NoSuchProcess):  # A workbook is read in a short-lived process.
+            total += read(process)
+    return total
+
+
 def cpu_seconds(server):
-    return sum(sum(process.cpu_times()[:2]) for process in processes(server))
+    return _total(server, lambda process: sum(process.cpu_times()[:4]))
 
 
 def memory_mb(server):
-    return sum(process.memory_info().rss for process in processes(server)) / 1e6
+    return _total(server, lambda process: process.memory_info().rss) / 1e6
 
 
 def measured_on_a_server(measure, *arguments):

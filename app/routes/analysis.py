@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Response
 
 from somlab.app import costs
-from somlab.app.inspection import inspect_frame
+from somlab.app.inspection import parts_of
 from somlab.app.prepared import PreparedData
 from somlab.app.responses import Computed
 from somlab.app.routing import api_router
@@ -19,7 +19,7 @@ router = api_router()
 @router.post("/api/inspect")
 async def inspect(body: InspectRequest) -> Response:
     """One frame in depth: residuals, the update's terms, measures, maps and class scores."""
-    return Computed(lambda: inspect_frame(body), seconds=costs.inspection_seconds(body))
+    return Computed(lambda: parts_of(body), seconds=costs.inspection_seconds(body))
 
 
 @router.post("/api/diagnose")

@@ -65,6 +65,13 @@ def test_a_chunked_body_is_refused_as_it_passes_the_limit(strict_server):
     assert "larger than 1 MB" in body["error"]
 
 
+def test_a_client_that_sends_everything_before_it_reads_still_gets_the_sentence(strict_server):
+    body = padded_run(40_000_000)
+    framing = {"content_length": len(body), "connection": "close"}
+    with begin(strict_server, "/api/run", body, **framing) as connection:
+        assert "larger than 1 MB" in answer(connection)[1]["error"]
+
+
 def test_a_body_of_exactly_the_limit_is_run(strict_server):
     assert post(strict_server, padded_run(1_000_000))[0] == 200
 
