@@ -157,7 +157,7 @@ def starts_lines(request: StartsRequest) -> Lines:
     yield {
         "stop": "finished",
         "starts": result.rows(),
-        "baseline": result.baseline.mean,
+        "baseline": result.baseline,
         "verdict": result.verdict,
         "csv": result.to_csv(),
     }

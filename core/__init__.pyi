@@ -41,6 +41,8 @@ from .quality import u_matrix as u_matrix
 from .rules import RULES as RULES
 from .schedules import SCHEDULES as SCHEDULES
 from .som import SOM as SOM
+from .studies.papers.reproduction import Reproduction as Reproduction
+from .studies.papers.reproduction import reproduce as reproduce
 from .studies.racing import Race as Race
 from .studies.racing import race as race
 from .studies.starts import StartComparison as StartComparison

@@ -59,7 +59,7 @@ class Scores:
 class StartComparison:
     matched: dict[str, Scores]  # Each node takes a class from the training part.
     by_index: dict[str, Scores]  # Node i is read as class i; empty unless they are as many.
-    baseline: Scores  # Always answering with the training part's commonest class.
+    baseline: float  # The commonest class's share of the points.
 
     def __repr__(self) -> str:
         return f"<StartComparison: {self.verdict}>"
@@ -69,9 +69,9 @@ class StartComparison:
         name = max(self.matched, key=lambda name: self.matched[name].mean)
         label, top = INITIALIZATIONS[name].label, self.matched[name]
         least = min(scores.mean for scores in self.matched.values())
-        guess = f"{self.baseline.mean:.0%} for always guessing the commonest class"
+        guess = f"{self.baseline:.0%} for always guessing the commonest class"
         right = f"{top.mean:.0%} of the held-out points right, against {guess}"
-        if top.mean <= self.baseline.mean:
+        if top.mean <= self.baseline:
             return f"No start finds the classes: the best, {label}, gets {right}."
         if len(self.matched) > 1 and top.mean - least <= (top.std or 0):
             return f"The start matters less than the split: the best, {label}, gets {right}."
@@ -83,7 +83,7 @@ class StartComparison:
             row = {"start": name, "matched_mean": matched.mean, "matched_std": matched.std}
             if by_index := self.by_index.get(name):
                 row |= {"by_index_mean": by_index.mean, "by_index_std": by_index.std}
-            rows.append(row | {"baseline": self.baseline.mean})
+            rows.append(row | {"baseline": self.baseline})
         return rows
 
     def to_csv(self) -> str:
@@ -97,7 +97,6 @@ class Score(NamedTuple):
     learning_rate: float
     matched: float
     by_index: float | None
-    baseline: float
 
 
 class Trial:
@@ -150,7 +149,6 @@ class Trial:
         points = with_spread(preparation.fit_transform(self.X[train]))
         held_out = PointSet(preparation.transform(self.X[test]))
         n_nodes, truth = self.lattice.n_nodes, self.y[test]
-        baseline = float((truth == np.bincount(self.y[train]).argmax()).mean())
 
         for name in self.starts:
             nodes = INITIALIZATIONS[name].nodes(points, self.lattice, seed)
@@ -162,7 +160,7 @@ class Trial:
                 winners = assign(held_out, frame.nodes)
                 matched = class_scores(winners, truth, classes).micro_precision
                 by_index = float((winners == truth).mean()) if n_nodes == self.n_classes else None
-                yield Score(name, rate, matched, by_index, baseline)
+                yield Score(name, rate, matched, by_index)
 
     def result(self, scores: Sequence[Score]) -> StartComparison:
         """The comparison that these scores, all at one learning rate, add up to."""
@@ -175,7 +173,7 @@ class Trial:
         return StartComparison(
             {name: column(name, "matched") for name in each},
             {name: column(name, "by_index") for name in each if has_index},
-            column(self.starts[0], "baseline"),
+            float(np.bincount(self.y).max() / len(self.y)),
         )
 
     def run(self, rates: Sequence[float], n_jobs: int | None) -> dict[float, StartComparison]:

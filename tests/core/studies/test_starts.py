@@ -20,15 +20,15 @@ def plain_scores(seed, init):
     ).fit(scaled[train])  # fmt: skip
     best = max(permutations(range(3)), key=lambda p: (np.take(p, som.labels_) == y[train]).sum())
     winners = som.predict(scaled[test])
-    commonest = np.bincount(y[train]).argmax()
-    return [np.mean(guess == y[test]) for guess in (np.take(best, winners), winners, commonest)]
+    return [np.mean(guess == y[test]) for guess in (np.take(best, winners), winners)]
 
 
 def test_each_split_agrees_with_a_plain_version():
     result = compare_starts(X, y, splits=3, random_state=5)
     assert list(result.matched) == ["pci", "ri", "kpci", "fcmi", "path"]
+    assert result.baseline == 1 / 3
     for name in result.matched:
-        found = [result.matched[name].values, result.by_index[name].values, result.baseline.values]
+        found = [result.matched[name].values, result.by_index[name].values]
         assert np.transpose(found).tolist() == [plain_scores(seed, name) for seed in (5, 6, 7)]
 
 

@@ -1,0 +1,1 @@
+"""The comparison with the papers, as the Papers page and as files."""

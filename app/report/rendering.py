@@ -1,0 +1,79 @@
+"""The comparison as HTML: one body for the Papers page and for report.html."""
+
+import base64
+import json
+import zlib
+from collections.abc import Callable
+from functools import cache
+
+from markupsafe import Markup
+
+from somlab.app.report import figures
+from somlab.app.templating import STATIC_FOLDER, templates
+from somlab.core import DATASETS, STANDARD_PATTERNS, Reproduction
+from somlab.core.studies.papers.akinduko import SCHEDULE_NAMES, pattern_name
+from somlab.core.studies.papers.claims import CLOSE, claims
+from somlab.core.studies.papers.experiments import SEED, PatternRace
+from somlab.core.studies.papers.reproduction import PAPERS, PARTS
+
+SHIPPED_RESULTS = STATIC_FOLDER / "papers" / "results.json"
+_STYLE_SHEETS = ("tokens", "base", "papers")
+_FORMATS = {"fvu": ".4f", "spread": ".4f", "percent": ".1f", "score": ".3f", "ratio": ".2f"}
+
+
+def shipped_reproduction() -> Reproduction:
+    return Reproduction(**json.loads(SHIPPED_RESULTS.read_bytes()))
+
+
+@cache
+def race_link(race: PatternRace) -> str:
+    """The same race, run live in the applet."""
+    model = {"kind": "som", "shape": race.nodes, "schedule": race.schedule, "random_state": SEED}
+    scene = {
+        "version": 1,
+        "data": {"pattern": STANDARD_PATTERNS[race.pattern, race.variant]},
+        "methods": [{"model": model}],
+        "view": {"race": True},
+    }
+    packed = zlib.compress(json.dumps(scene, separators=(",", ":")).encode())
+    return f"race#scene={base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+
+
+def _race_name(race: PatternRace) -> str:
+    return f"{pattern_name(race)}, {race.nodes} nodes, {SCHEDULE_NAMES[race.schedule]}"
+
+
+def _as_printed(value: float | str, unit: str) -> str:
+    """A published figure, without digits that the paper did not give."""
+    return f"{round(value, 3 if unit == 'score' else 4):g}" if not isinstance(value, str) else value
+
+
+def render_body(
+    reproduction: Reproduction, link: Callable[[PatternRace], str] | None = None
+) -> Markup:
+    """With `link`, whatever comes from one race leads to that race."""
+    body = templates.get_template("papers/body.html").render(
+        found=reproduction,
+        tables=reproduction.tables,
+        claims=list(claims(reproduction)),
+        papers={name for name in PAPERS if any(PARTS[p].paper == name for p in reproduction.parts)},
+        figures=figures,
+        datasets=DATASETS,
+        close=CLOSE,
+        link=link,
+        race_name=_race_name,
+        number=lambda value, unit: format(value, _FORMATS.get(unit, "")),
+        as_printed=_as_printed,
+    )
+    return Markup(body)
+
+
+def render_report(reproduction: Reproduction) -> str:
+    """A page that needs no other file."""
+    sheets = (STATIC_FOLDER / "css" / f"{name}.css" for name in _STYLE_SHEETS)
+    return templates.get_template("papers/report.html").render(
+        root="",
+        page="report",
+        style=Markup("".join(sheet.read_text("utf-8") for sheet in sheets)),
+        body=render_body(reproduction),
+    )
