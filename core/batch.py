@@ -5,7 +5,7 @@ import numpy as np
 from somlab.core.arrays import Floats, Ints
 from somlab.core.compiled import inlined, kernel
 from somlab.core.neighborhoods import Stencil, only_occupied_neighbor, weighted_sums
-from somlab.core.search import Blocks, nearest_nodes
+from somlab.core.search import Blocks, nearest_nodes, sums_and_counts
 
 
 @kernel
@@ -26,19 +26,6 @@ def batch_step(points: Blocks, nodes: Floats, labels: Ints, eta: Stencil) -> Flo
             target = numerator[i, c] / denominator[i, 0] if j < 0 else sums[j, c] / counts[j, 0]
             nodes_new[i, c] = points.mean[c] + target
     return nodes_new
-
-
-@kernel
-def sums_and_counts(points: Blocks, labels: Ints, n_nodes: int) -> tuple[Floats, Floats]:
-    """S_j and n_j. Sums are taken about the data's mean, so that a large offset costs nothing."""
-    rows = points.rows
-    sums, counts = np.zeros((n_nodes, rows.shape[1])), np.zeros((n_nodes, 1))
-    for point in range(len(rows)):
-        node = np.uint64(labels[point])
-        counts[node, 0] += 1
-        for c in range(rows.shape[1]):
-            sums[node, c] += rows[point, c]
-    return sums, counts
 
 
 @kernel

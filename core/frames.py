@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 from somlab.core.arrays import Floats, Ints
 from somlab.core.lattices import Lattice
+from somlab.core.lazy import lazy
 from somlab.core.points import PointSet
 from somlab.core.search import distances_to_own_node, nearest_feet, nearest_nodes
 
@@ -61,18 +61,18 @@ class Frame:
     def __post_init__(self) -> None:
         self.nodes = self.nodes.copy()  # The run goes on from its own, whatever the caller does.
 
-    @cached_property
+    @lazy
     def labels(self) -> Ints:
         """Each point's nearest node."""
         return self.points.in_data_order(self._block_labels())
 
-    @cached_property
+    @lazy
     def fvu(self) -> float:
         """The fraction of variance that the broken line, or the surface, leaves unexplained."""
-        distances, _, _ = nearest_feet(self.points.blocks, self.nodes, self.lattice.pieces)
-        return float(distances.sum()) / self.points.sum_of_squares
+        squares = nearest_feet(self.points.blocks, self.nodes, self.lattice.pieces, False)[0]
+        return squares / self.points.sum_of_squares
 
-    @cached_property
+    @lazy
     def node_fvu(self) -> float:
         """The same fraction, measured to the nearest node."""
         distances = distances_to_own_node(self.points.blocks, self.nodes, self._block_labels())

@@ -1,7 +1,7 @@
 """How a map's nodes are joined: in a chain, a ring, or a square or hexagonal grid."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from somlab.core.arrays import Floats, Ints
 from somlab.core.checks import check_choice, check_integer
 from somlab.core.errors import InputError
+from somlab.core.lazy import lazy
 
 Shape = int | tuple[int, int]
 
@@ -92,7 +93,7 @@ class Lattice:
         """The surface of a grid, two triangles a cell; none for a single row or column."""
         return np.concatenate([self._cells[:, :3], self._cells[:, 1:]])
 
-    @cached_property
+    @lazy
     def pieces(self) -> Ints:
         """What FVU is measured to: segments as (a, b, b), then triangles. One node is (0, 0, 0)."""
         if self.n_nodes == 1:
@@ -101,7 +102,7 @@ class Lattice:
         segments = np.concatenate([self.edges, diagonals])
         return np.ascontiguousarray(np.concatenate([segments[:, [0, 1, 1]], self.triangles]))
 
-    @cached_property
+    @lazy
     def _cells(self) -> Ints:
         """Each cell's four corners, with the ends of the diagonal that splits it in the middle."""
         grid = self._grid()

@@ -1,7 +1,6 @@
 """The first principal component, found step by step as in the original applet."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +11,7 @@ from somlab.core.checks import check_integer, check_nodes
 from somlab.core.errors import InputError
 from somlab.core.frames import Frame, Stop
 from somlab.core.lattices import make_lattice
+from somlab.core.lazy import lazy
 from somlab.core.points import Points, PointSet, with_spread
 from somlab.core.resume import Record, check_record
 
@@ -24,7 +24,7 @@ _DEFAULT_ANGLE = np.radians(75)
 class LineFrame(Frame):
     """A frame whose two nodes stand for the whole straight line through them."""
 
-    @cached_property
+    @lazy
     def fvu(self) -> float:
         offsets, direction = self.points.X - self.nodes[0], _direction(self.nodes)
         residuals = offsets - np.outer(offsets @ direction, direction)

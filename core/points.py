@@ -1,6 +1,5 @@
 """A checked data set, with everything that runs on it can share."""
 
-from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,6 +9,7 @@ from somlab.core.arrays import Floats
 from somlab.core.checks import SMALLEST_SPREAD, check_rows
 from somlab.core.compiled import kernel
 from somlab.core.errors import InputError
+from somlab.core.lazy import lazy
 from somlab.core.search import Blocks, make_blocks
 
 Value = TypeVar("Value", bound=np.generic)
@@ -56,13 +56,13 @@ class PointSet:
             "with. Rescale them."
         )
 
-    @cached_property
+    @lazy
     def pca(self) -> PrincipalComponents:
         variances, components = self._axes
         share = variances[1:].sum() * self.n_points / self.sum_of_squares
         return PrincipalComponents(self.mean, components, variances, float(share))
 
-    @cached_property
+    @lazy
     def _axes(self) -> tuple[Floats, Floats]:
         centered = self.X - self.mean
         if self.n_features <= self.n_points:
@@ -76,7 +76,7 @@ class PointSet:
         signs = np.sign(components[np.arange(len(components)), largest])
         return squares / self.n_points, np.ascontiguousarray(components * signs[:, None])
 
-    @cached_property
+    @lazy
     def blocks(self) -> Blocks:
         # Boxes fit tighter along the principal axes, but every step must then turn the nodes.
         worth_turning = 2 < self.n_features <= self.n_points // 4

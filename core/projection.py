@@ -28,7 +28,7 @@ def project(
 ) -> Projection:
     frame = frame_of(X, nodes, shape, lattice)
     points, pieces = frame.points, frame.lattice.pieces
-    squares, piece, feet = nearest_feet(points.blocks, frame.nodes, pieces)
+    _, squares, piece, feet = nearest_feet(points.blocks, frame.nodes, pieces, True)
     distances, piece = np.sqrt(points.in_data_order(squares)), points.in_data_order(piece)
     s, t = points.in_data_order(feet).T
     weights = np.column_stack([1 - t - s, s, t])

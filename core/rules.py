@@ -17,6 +17,9 @@ from somlab.core.schedules import Schedule
 from somlab.core.search import nearest_nodes
 from somlab.core.seeds import N_SEEDS, seeded
 
+# Compiled code is deaf to Ctrl-C, so it hands back after this many steps.
+_LONGEST_STRIDE = 100
+
 
 class Detail(Enum):
     """Which frames a caller wants. The learning is the same whichever it is."""
@@ -73,7 +76,7 @@ def run_batch(
         if stop:
             return
         steps_left = max(plan.steps_at(width) - phase_step, 1)
-        stride = steps_left if detail is Detail.RESULT else 1
+        stride = min(steps_left, _LONGEST_STRIDE) if detail is Detail.RESULT else 1
         nodes, labels, taken, converged = learn(blocks, nodes, labels, eta, stride)
         step, phase_step = step + taken, phase_step + taken
         if converged or taken == steps_left:

@@ -86,15 +86,13 @@ class SOM(MapEstimator):
         if per_sample and self.rule != "online":
             raise InputError(f"per_sample needs rule='online', not rule={self.rule!r}.")
         detail = Detail.SAMPLES if per_sample else Detail.STEPS
-        seeds = self._seeds()
-        if len(seeds) == 1 or "seed" in record:
-            return self._runner(plan, points, record, detail)(seeds[0])
+        seeds, run = self._seeds(), self._runner(plan, points, record, detail)
+        first = run(seeds[0])  # This checks the start, which must not wait for the first frame.
 
         def replay() -> Iterator[Frame]:
-            seed, _ = self._best(points, seeds)
-            yield from self._runner(plan, points, record, detail)(seed)
+            yield from run(self._best(points, seeds)[0])
 
-        return replay()
+        return first if len(seeds) == 1 or "seed" in record else replay()
 
     def restarts(self, X: Points, seeds: Iterable[int]) -> Iterator[Frame]:
         """The last frame of one run for each seed, as `random_state`. They share X's blocks."""
@@ -107,8 +105,6 @@ class SOM(MapEstimator):
         schedule = check_choice("schedule", self.schedule, SCHEDULES)
         check_choice("rule", self.rule, RULES)
         refuse_conflicts("som", {**vars(self), "lattice": lattice.name})
-        if self.n_jobs is not None and check_integer("n_jobs", self.n_jobs, -(2**31)) == 0:
-            raise InputError("n_jobs must not be 0; use 1 for one thread, or -1 for all cores.")
         return Plan(
             lattice,
             check_choice("neighborhood", self.neighborhood, NEIGHBORHOODS),
@@ -129,6 +125,8 @@ class SOM(MapEstimator):
 
     def _seeds(self) -> list[int]:
         first, n_init = check_seed(self.random_state), check_integer("n_init", self.n_init, 1)
+        if self.n_jobs is not None and check_integer("n_jobs", self.n_jobs, -(2**31)) == 0:
+            raise InputError("n_jobs must not be 0; use 1 for one thread, or -1 for all cores.")
         rule = check_choice("rule", self.rule, RULES)
         varies = check_initialization(self.init).random or rule.random
         return [(first + restart) % N_SEEDS for restart in range(n_init if varies else 1)]
@@ -137,7 +135,6 @@ class SOM(MapEstimator):
         seeds = self._seeds()
         if len(seeds) == 1:
             return next(self.restarts(points, seeds))
-        self.plan()  # Bad settings are refused here, not in a thread.
         return self._best(points, seeds)[1]
 
     def _best(self, points: PointSet, seeds: list[int]) -> tuple[int, Frame]:
@@ -146,6 +143,7 @@ class SOM(MapEstimator):
         def best_of(share: list[int]) -> tuple[int, Frame]:
             return min(zip(share, self.restarts(points, share), strict=True), key=_error)
 
+        _ = points.blocks  # Built here, and not once by each thread.
         size = -(-len(seeds) // effective_n_jobs(self.n_jobs))
         if size == len(seeds):
             return best_of(seeds)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somlab.core.arrays import Floats, Ints
-from somlab.core.batch import batch_step, sums_and_counts
+from somlab.core.batch import batch_step
 from somlab.core.checks import check_choice, check_integer, check_number
 from somlab.core.lattices import Shape
 from somlab.core.neighborhoods import (
@@ -18,7 +18,7 @@ from somlab.core.neighborhoods import (
 )
 from somlab.core.points import Points
 from somlab.core.quality import frame_of
-from somlab.core.search import nearest_nodes
+from somlab.core.search import nearest_nodes, sums_and_counts
 
 
 @dataclass(frozen=True, eq=False)

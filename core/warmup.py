@@ -1,8 +1,11 @@
 """Compiling ahead of the first request."""
 
+import numpy as np
+
 from somlab.core.initializations import INITIALIZATIONS
 from somlab.core.patterns import make_pattern
 from somlab.core.quality import measures
+from somlab.core.search.screen import FEWEST_COLUMNS
 from somlab.core.som import SOM
 from somlab.core.terms import update_terms
 
@@ -15,4 +18,5 @@ def warm_up() -> None:
             SOM(6, init=name, max_steps=1).fit(X)
     nodes = SOM(6, rule="online", max_steps=1).fit(X).nodes_
     measures(X, nodes)
+    measures(np.tile(X, FEWEST_COLUMNS), np.tile(nodes, FEWEST_COLUMNS))
     update_terms(X, nodes).weights(0)

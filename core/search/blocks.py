@@ -7,6 +7,7 @@ import numpy as np
 from somlab.core.arrays import Floats, Ints
 from somlab.core.compiled import inlined, kernel
 from somlab.core.search.lanes import LANES, Lanes, fill, load, magnitude, smallest
+from somlab.core.search.screen import Sketch, make_sketch
 from somlab.core.search.tiles import make_tiles
 
 # After the rotation, later columns are too narrow to be worth a split.
@@ -21,10 +22,12 @@ class Blocks(NamedTuple):
     order: Ints  # Which point of the data stands at each place in block order.
     mean: Floats
     rows: Floats  # The points less their mean, in block order.
+    totals: Floats  # Each block's sum of those rows.
     rotation: Floats  # Search coordinates are (x − mean) @ rotation; or x itself, if it is empty.
     tiles: Floats  # The points in search coordinates, one tile a block.
     centers: Floats  # Each block's bounding box ...
     radii: Floats  # ... and half its side along each column.
+    sketch: Sketch
 
 
 def make_blocks(X: Floats, mean: Floats, axes: Floats | None) -> Blocks:
@@ -34,64 +37,86 @@ def make_blocks(X: Floats, mean: Floats, axes: Floats | None) -> Blocks:
     """
     rotation = np.empty((0, 0)) if axes is None else axes.T.copy()
     coordinates = X if axes is None else (X - mean) @ rotation
-    order = _kd_order(coordinates[:, :_SPLIT_COLUMNS].T.copy())
-    rows = X.take(order, axis=0)
-    tiles = make_tiles(rows if axes is None else coordinates.take(order, axis=0))
+    order = _kd_order(np.ascontiguousarray(coordinates[:, :_SPLIT_COLUMNS]))
+    rows = coordinates.take(order, axis=0)
+    tiles = make_tiles(rows)
+    if axes is not None:
+        X.take(order, axis=0, out=rows, mode="clip")  # Any other mode works on a copy.
+    totals = _center(rows, mean)
     centers, radii = _boxes(tiles, *X.shape)
-    rows -= mean
-    return Blocks(order, mean, rows, rotation, tiles, centers, radii)
+    sketch = make_sketch(tiles, centers, radii)
+    return Blocks(order, mean, rows, totals, rotation, tiles, centers, radii, sketch)
 
 
 @kernel
-def _kd_order(columns: Floats) -> Ints:
-    """Halve along the widest column until each part is one block. Shuffles `columns`."""
-    order = np.arange(columns.shape[1])
-    parts = [(0, len(order))]
+def _center(rows: Floats, mean: Floats) -> Floats:
+    """Take the mean from the rows, in place, and give each block's sum."""
+    totals = np.zeros((-(-len(rows) // LANES), len(mean)))
+    for point in range(len(rows)):
+        for column in range(len(mean)):
+            rows[point, column] -= mean[column]
+            totals[np.uint64(point // LANES), column] += rows[point, column]
+    return totals
+
+
+@kernel
+def _kd_order(X: Floats) -> Ints:
+    """Halve along the widest column until each part is one block."""
+    order, keys = np.arange(len(X)), np.empty(len(X))
+    parts = [(0, len(X))]
     while parts:
         start, end = parts.pop()
         if end - start > LANES:
             middle = start + -(-(end - start) // (2 * LANES)) * LANES
-            _partition(columns, order, _widest_column(columns, start, end), start, middle, end)
+            column = _widest_column(X, order, start, end)
+            for place in range(np.uint64(start), np.uint64(end)):
+                keys[place] = X[np.uint64(order[place]), column]
+            _select(keys, order, start, middle, end)
             parts.append((middle, end))
             parts.append((start, middle))
     return order
 
 
 @inlined
-def _widest_column(columns: Floats, start: int, end: int) -> int:
+def _widest_column(X: Floats, order: Ints, start: int, end: int) -> np.uint64:
     widest, widest_side = 0, 0.0
-    for column in range(len(columns)):
+    for column in range(X.shape[1]):
         low, high = np.inf, -np.inf
         # A sample will do: a poor choice costs a little speed, and nothing else.
-        for point in range(start, end, 1 + (end - start) // 128):
-            low, high = min(low, columns[column, point]), max(high, columns[column, point])
+        for place in range(start, end, 1 + (end - start) // 24):
+            value = X[np.uint64(order[np.uint64(place)]), column]
+            low, high = min(low, value), max(high, value)
         if high - low > widest_side:
             widest, widest_side = column, high - low
-    return widest
+    return np.uint64(widest)
 
 
 @inlined
-def _partition(columns: Floats, order: Ints, by: int, start: int, middle: int, end: int) -> None:
-    """Quickselect: afterwards no point before `middle` lies beyond one from `middle` on."""
-    low, high, draw = start, end - 1, 1
-    while low < high:
-        draw = draw * 48271 % 2147483647  # Scattered pivots keep sorted data from being slow.
-        pivot = columns[by, low + draw % (high - low + 1)]
-        left, right = low, high
-        while left <= right:
-            while columns[by, left] < pivot:
-                left += 1
-            while columns[by, right] > pivot:
-                right -= 1
-            if left <= right:
-                order[left], order[right] = order[right], order[left]
-                for c in range(len(columns)):
-                    columns[c, left], columns[c, right] = columns[c, right], columns[c, left]
-                left, right = left + 1, right - 1
-        if right < middle:
-            low = left
-        if middle < left:
-            high = right
+def _select(keys: Floats, order: Ints, start: int, middle: int, end: int) -> None:
+    """Quickselect: afterwards no key before `middle` is greater than one from `middle` on."""
+    draw = 1
+    while start < middle < end:
+        # The median of three scattered keys, so that no order of the data is slow.
+        draw = (draw * 1664525 + 1013904223) & 0xFFFFFFFF
+        third, first = (end - start) // 3, start + ((end - start + 2) // 3 * draw >> 32)
+        a, b, c = keys[first], keys[first + third], keys[first + 2 * third]
+        pivot = max(min(a, b), min(max(a, b), c))
+        split = _partition(keys, order, start, end, pivot)
+        if split == start:  # The pivot is the least key: set all its equals aside.
+            split = min(_partition(keys, order, start, end, np.nextafter(pivot, np.inf)), middle)
+        start, end = (start, split) if split > middle else (split, end)
+
+
+@inlined
+def _partition(keys: Floats, order: Ints, start: int, end: int, pivot: float) -> int:
+    """Bring the keys below the pivot to the front. Swapping every time avoids a costly branch."""
+    split = np.uint64(start)
+    for place in range(np.uint64(start), np.uint64(end)):
+        key, point = keys[place], order[place]
+        keys[place], order[place] = keys[split], order[split]
+        keys[split], order[split] = key, point
+        split += np.uint64(key < pivot)
+    return int(np.int64(split))
 
 
 @kernel

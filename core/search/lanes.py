@@ -35,14 +35,18 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, _VECTOR)
 
 
+def _broadcast(builder: Any, number: Any) -> Any:
+    blank = ir.VectorType(number.type, LANES)(ir.Undefined)
+    first = builder.insert_element(blank, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INDICES([0] * LANES))
+
+
 def _vectors(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     """The arguments as vectors: a plain number is copied to every lane."""
     vectors = []
     for kind, value in zip(signature.args, values, strict=True):
         if kind != _LANES:
-            number = context.cast(builder, value, kind, types.float64)
-            first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
-            value = builder.shuffle_vector(first, first, _INDICES([0] * LANES))
+            value = _broadcast(builder, context.cast(builder, value, kind, types.float64))
         vectors.append(value)
     return vectors
 
@@ -143,6 +147,38 @@ def magnitude(_: Any, lanes: Any) -> Any:
         return builder.call(function, [vector])
 
     return _LANES(_LANES), _lanewise(build)
+
+
+@intrinsic
+def rough_dot_products(_: Any, tiles: Any, tile: Any, rows: Any, chosen: Any) -> Any:
+    """In float32, the products of one tile's 32 members with each of a tuple of rows.
+
+    Several rows at once keep the multipliers busy, and read the tile only once.
+    """
+    single = ir.VectorType(ir.FloatType(), LANES)
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        members = context.make_array(tiles)(context, builder, values[0])
+        table = context.make_array(rows)(context, builder, values[2])
+        n_features = builder.extract_value(table.shape, 1)
+        first = builder.gep(
+            builder.bitcast(members.data, single.as_pointer()), [builder.mul(values[1], n_features)]
+        )
+        starts = [
+            builder.gep(table.data, [builder.mul(row, n_features)])
+            for row in cgutils.unpack_tuple(builder, values[3])
+        ]
+        totals = [cgutils.alloca_once_value(builder, single(None)) for _ in starts]
+        with cgutils.for_range(builder, n_features) as loop:
+            column = builder.load(builder.gep(first, [loop.index]), align=4)
+            for start, total in zip(starts, totals, strict=True):
+                factor = _broadcast(builder, builder.load(builder.gep(start, [loop.index])))
+                product = builder.fmul(column, factor, flags=["contract"])
+                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        widened = [builder.fpext(builder.load(total), _VECTOR) for total in totals]
+        return context.make_tuple(builder, signature.return_type, widened)
+
+    return types.UniTuple(_LANES, len(chosen))(tiles, types.int64, rows, chosen), build
 
 
 def _define(instruction: Any, *operators: Any) -> None:

@@ -6,6 +6,7 @@ from somlab.core.arrays import Floats, Ints
 from somlab.core.compiled import kernel
 from somlab.core.search.blocks import Blocks, margins, to_search_coordinates
 from somlab.core.search.lanes import LANES, fill, first_lane, lanes_at_most, store, where_less
+from somlab.core.search.screen import screen, sketch_nodes
 from somlab.core.search.tiles import (
     empty_lanes,
     index_of_least,
@@ -21,20 +22,31 @@ def nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
     points, centers, radii = blocks.tiles, blocks.centers, blocks.radii
     nodes = to_search_coordinates(blocks, nodes)
     tiles, n_tiles = make_tiles(nodes), -(-len(nodes) // LANES)
-    distances, found = empty_lanes(n_tiles), empty_lanes(1)
-    labels = np.empty(len(centers) * LANES, np.int64)
+    distances, found, rivals = (
+        empty_lanes(n_tiles),
+        empty_lanes(1),
+        np.empty(len(nodes) + 3, np.int64),
+    )
+    sketch, labels = blocks.sketch, np.empty(len(centers) * LANES, np.int64)
+    rough_nodes, sizes = sketch_nodes(sketch, nodes)
+    room = empty_lanes(len(nodes) if rough_nodes.size else 0)
     for block in range(len(centers)):
         measure_all(tiles, centers, block, distances)
-        lead = index_of_least(distances)
-        least, winner = fill(np.inf), fill(0.0)
+        lead, count = index_of_least(distances), 0
         for tile in range(n_tiles):
-            rivals = lanes_at_most(margins(radii, block, nodes, tiles, tile, distances, lead), 0.0)
-            while rivals:
-                node = tile * LANES + first_lane(rivals)
-                rivals &= rivals - 1
-                distance = squared_distances(points, block, nodes, node)
-                winner = where_less(distance, least, node, winner)
-                least = where_less(distance, least, distance, least)
+            close = lanes_at_most(margins(radii, block, nodes, tiles, tile, distances, lead), 0.0)
+            while close:
+                rivals[np.uint64(count)] = tile * LANES + first_lane(close)
+                close, count = close & (close - 1), count + 1
+
+        least, winner = fill(np.inf), fill(0.0)
+        if rough_nodes.size:
+            count, winner = screen(sketch, block, rough_nodes, sizes, rivals, count, room)
+        for index in range(count):
+            node = rivals[index]
+            distance = squared_distances(points, block, nodes, node)
+            winner = where_less(distance, least, node, winner)
+            least = where_less(distance, least, distance, least)
         store(found, 0, winner)
         for lane in range(LANES):
             labels[np.uint64(block * LANES + lane)] = found[lane]
@@ -76,17 +88,3 @@ def second_nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
         for lane in range(LANES):
             labels[block * LANES + lane] = found[lane]
     return labels[: len(blocks.order)]
-
-
-@kernel
-def distances_to_own_node(blocks: Blocks, nodes: Floats, labels: Ints) -> Floats:
-    """Each point's squared distance to the node that `labels` gives it, in block order."""
-    rows, mean = blocks.rows, blocks.mean
-    distances = np.empty(len(rows))
-    for point in range(len(rows)):
-        total = 0.0
-        for column in range(len(mean)):
-            gap = rows[point, column] - (nodes[labels[point], column] - mean[column])
-            total += gap * gap
-        distances[point] = total
-    return distances

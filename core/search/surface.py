@@ -22,8 +22,11 @@ from somlab.core.search.tiles import (
 
 
 @kernel
-def nearest_feet(blocks: Blocks, nodes: Floats, pieces: Ints) -> tuple[Floats, Ints, Floats]:
-    """In block order: each point's squared distance, nearest piece, and foot (s, t) on it.
+def nearest_feet(
+    blocks: Blocks, nodes: Floats, pieces: Ints, itemize: bool
+) -> tuple[float, Floats, Ints, Floats]:
+    """The sum of the squared distances; and, only if asked to `itemize`, in block order each
+    point's squared distance, its nearest piece, and its foot (s, t) on that.
 
     A piece is three nodes (a, b, c), and the foot is a + s (b − a) + t (c − a). A segment is
     written (a, b, b); the sides of every triangle must be listed as segments too.
@@ -35,8 +38,9 @@ def nearest_feet(blocks: Blocks, nodes: Floats, pieces: Ints) -> tuple[Floats, I
     shapes = _shapes(nodes, pieces)
     to_center, trail, found = empty_lanes(n_tiles), empty_lanes(n_tiles), empty_lanes(3)
     to_corner, measured_for = empty_lanes(len(nodes)), np.zeros(len(nodes), np.int64)
-    distances, feet = np.empty(n_points), np.empty((n_points, 2))
-    nearest = np.empty(n_points, np.int64)
+    n_items, grand_total = n_points if itemize else 0, 0.0
+    distances, feet = np.empty(n_items), np.empty((n_items, 2))
+    nearest = np.empty(n_items, np.int64)
 
     for block in range(len(centers)):
         measure_all(tiles, centers, block, to_center)
@@ -77,9 +81,11 @@ def nearest_feet(blocks: Blocks, nodes: Floats, pieces: Ints) -> tuple[Floats, I
                 gap = points[np.uint64((block * n_features + column) * LANES + lane)] - origin
                 gap -= foot_s * (nodes[b, column] - origin) + foot_t * (nodes[c, column] - origin)
                 total += gap * gap
-            distances[point], nearest[point] = total, winner
-            feet[point, 0], feet[point, 1] = foot_s, foot_t
-    return distances, nearest, feet
+            grand_total += total
+            if itemize:
+                distances[point], nearest[point] = total, winner
+                feet[point, 0], feet[point, 1] = foot_s, foot_t
+    return grand_total, distances, nearest, feet
 
 
 @inlined

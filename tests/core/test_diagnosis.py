@@ -32,3 +32,9 @@ def test_a_thin_cloud_is_linear_to_the_stated_accuracy():
 
 def test_a_thick_band_is_not_mistaken_for_a_hairpin():
     assert diagnose(np.random.RandomState(0).rand(500, 2) * [3, 1]).kind == "quasilinear"
+
+
+@pytest.mark.parametrize("variant", ["noised", "scattered-and-noised"])
+@pytest.mark.parametrize("name", TABLE_1)
+def test_noise_does_not_change_the_verdict(name, variant):
+    assert diagnose(make_pattern(**STANDARD_PATTERNS[name, variant])).kind == TABLE_1[name]

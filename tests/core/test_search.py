@@ -91,3 +91,31 @@ def test_blocks_hold_every_point_once_and_do_not_overlap(column):
     assert_array_equal(np.sort(blocks.order), np.arange(5000))
     low, high = (blocks.centers - blocks.radii)[:, 0], (blocks.centers + blocks.radii)[:, 0]
     assert (high[:-1] <= low[1:]).all()
+
+
+@pytest.mark.parametrize("n_points", [40, 400], ids=["as given", "turned"])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-90, 0), (1e60, 0), (1, 1e6)])
+def test_the_float32_screen_loses_nothing_that_float64_can_tell(n_points, scale, offset):
+    generator = np.random.RandomState(0)
+    X, nodes = generator.randn(n_points, 30), generator.randn(25, 30)
+    twins = nodes + 1e-8 * generator.randn(25, 30)
+    nodes = np.vstack([1e30 * nodes[:2], nodes, twins])
+    X, nodes = X * scale + offset, nodes * scale + offset
+    assert_array_equal(assign(X, nodes), oracle.nearest(X, nodes))
+
+
+def test_tight_clusters_far_apart_are_told_apart_inside():
+    generator = np.random.RandomState(0)
+    rows = generator.randn(560, 20) + 1e6 * generator.randn(4, 20)[np.arange(560) % 4]
+    assert_array_equal(assign(rows[60:], rows[:60]), oracle.nearest(rows[60:], rows[:60]))
+
+
+@given(st.data(), st.sampled_from([1, 1e-30, 1e40]))
+def test_ties_survive_the_screen(data, node_scale):
+    X = data.draw(arrays(float, (35, 12), elements=st.integers(-1, 1)))
+    nodes = data.draw(arrays(float, (9, 12), elements=st.integers(-1, 1))) * node_scale
+    distances = oracle.squared_distances(X, nodes)
+    labels = assign(X, nodes)
+    if node_scale == 1:
+        assert_array_equal(labels, distances.argmin(axis=1))
+    assert_allclose(distances[np.arange(35), labels], distances.min(axis=1), rtol=1e-14)

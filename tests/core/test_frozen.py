@@ -1,0 +1,86 @@
+"""A shared link holds a recipe and settings, and must give the same run for ever.
+
+The values here record what the library gave; other tests show that it is right. If one of these
+fails, old links have changed: mend the code, never the value.
+"""
+
+import zlib
+
+import numpy as np
+import pytest
+
+from somlab.core import GSOM, SOM, StepwisePCA, make_pattern
+
+RECIPES = [{}, {"n_points": 777, "scatter": 0.2, "noise": 0.1, "random_state": 42}]
+CHECKSUMS = {
+    "c": [2630070666, 3808097430],
+    "s": [471984171, 1896048070],
+    "circle": [3092242019, 1521537282],
+    "horseshoe": [3335232413, 1735648010],
+    "spiral": [1885735319, 954504060],
+    "square": [625358448, 3645827369],
+    "annulus": [2111708320, 2690398430],
+    "blobs": [1671867247, 2517083329],
+    "moons": [3926541565, 2660320906],
+}
+RUNS = [
+    (SOM(), 27, 0.123536664),
+    (SOM(init="ri", random_state=1), 26, 0.124363691),
+    (SOM(100, init="ri", n_init=3, random_state=1), 91, 0.0176187502),
+    (SOM(init="kpci"), 32, 0.123794424),
+    (SOM(init="fcmi"), 75, 0.12464051),
+    (SOM(50, init="path"), 65, 0.0277020339),
+    (SOM(lattice="ring", init="path"), 15, 0.119013545),
+    (SOM(schedule="shrink-on-convergence"), 132, 0.0655510178),
+    (SOM(schedule="shrink-each-step", neighborhood="gaussian"), 37, 0.148290006),
+    (SOM((6, 9)), 5, 0.087563264),
+    (SOM((9, 6), lattice="hexagonal"), 10, 0.0945711387),
+    (SOM(rule="online", random_state=1), 100, 0.124652535),
+    (GSOM(), 687, 0.0464582099),
+    (GSOM(init="ri", random_state=1), 686, 0.0464582099),
+    (StepwisePCA(), 28, 0.452798209),
+]
+
+
+@pytest.mark.parametrize("name", CHECKSUMS)
+def test_patterns(name):
+    hundredths = [np.rint(make_pattern(name, **recipe) * 100).astype("<i4") for recipe in RECIPES]
+    assert [zlib.crc32(points.tobytes()) for points in hundredths] == CHECKSUMS[name]
+
+
+@pytest.mark.parametrize(("model", "steps", "error"), RUNS, ids=str)
+def test_runs(model, steps, error):
+    *_, last = model.steps(make_pattern("spiral", scatter=0.05, noise=0.1))
+    assert (last.step, last.error) == (steps, pytest.approx(error, rel=1e-7))
+
+
+def test_defaults():
+    assert (
+        SOM().get_params().items()
+        >= {
+            "init": "pci",
+            "lattice": None,
+            "learning_rate": 0.5,
+            "learning_rate_decay": 0.93,
+            "max_steps": 100,
+            "n_init": 1,
+            "n_jobs": None,
+            "neighborhood": "bspline",
+            "random_state": None,
+            "rule": "batch",
+            "schedule": "constant",
+            "shape": 20,
+            "width": 4,
+        }.items()
+    )
+    assert (
+        GSOM().get_params().items()
+        >= {
+            "fvu_threshold": 0.0,
+            "init": "pci",
+            "max_nodes": 50,
+            "random_state": None,
+            "width": 4,
+        }.items()
+    )
+    assert StepwisePCA().get_params().items() >= {"init": None, "max_steps": 100}.items()
