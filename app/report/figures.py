@@ -71,17 +71,16 @@ def intervals(table: Comparison) -> Chart:
     """Table 4's first column, with its intervals."""
     n_rows = len(table.cells)
     label = "RI's share of wins in each row of Table 4, ours beside the paper's."
-    chart = Chart(label, (0, 100), (n_rows - 0.5, -0.5), height=290, left=84)
+    chart = Chart(label, (0, 100), (n_rows - 0.5, -0.5), height=170, left=134)
     chart.x_axis("RI runs that beat PCI, %", ticks(0, 100))
     for row, ((schedule, kind), (cell, _)) in enumerate(table.cells.items()):
-        chart.text("end name", chart.left - 10, chart.y(row) - 1, kind)
-        chart.text("end", chart.left - 10, chart.y(row) + 11, schedule)
+        chart.text("end", chart.left - 10, chart.y(row) + 4, f"{schedule}, {kind.lower()}")
         for style, y, value, interval in (
-            ("ours", row - 0.14, cell.value, cell.interval),
-            ("theirs", row + 0.14, float(cell.published or 0), cell.published_interval),
+            ("ours", row - 0.17, cell.value, cell.interval),
+            ("theirs", row + 0.17, float(cell.published or 0), cell.published_interval),
         ):
             chart.line(f"whisker {style}", [(end, y) for end in interval or ()])
-            chart.dot(style, value, y)
+            chart.dot(style, value, y, 3)
     return chart
 
 
@@ -93,11 +92,12 @@ def deviations(tables: list[Comparison]) -> Chart:
             found.setdefault(name, []).append([100 * cell.deviation for cell in cells[:2]])
     reach = max(30.0, *(np.abs(pairs).max() + 3 for pairs in found.values()))
     label = "How far each of our PCI and mean-RI values is from the paper's, by data set."
-    chart = Chart(label, (-reach, reach), (len(found) - 0.5, -0.5), left=84)
+    chart = Chart(label, (-reach, reach), (len(found) - 0.5, -0.5), height=270, left=70)
     near, (bottom, top) = 100 * CLOSE, chart.y_range
     chart.line("band", [(-near, bottom), (-near, top), (near, top), (near, bottom)])
     chart.x_axis(
-        "Our FVU less the paper's, %", {x: f"{x:+.0f}" if x else "0" for x in (-near, 0, near)}
+        "Our FVU less the paper's, %",
+        {x: f"{x:+.0f}".replace("-", "−") if x else "0" for x in (-near, 0, near)},
     )
     chart.y_axis(dict(enumerate(found)), grid=False)
     for row, pairs in enumerate(found.values()):

@@ -18,7 +18,6 @@ from somlab.core.studies.papers.reproduction import PAPERS, PARTS
 
 SHIPPED_RESULTS = STATIC_FOLDER / "papers" / "results.json"
 _STYLE_SHEETS = ("tokens", "base", "papers")
-_FORMATS = {"fvu": ".4f", "spread": ".4f", "percent": ".1f", "score": ".3f", "ratio": ".2f"}
 
 
 def shipped_reproduction() -> Reproduction:
@@ -43,11 +42,6 @@ def _race_name(race: PatternRace) -> str:
     return f"{pattern_name(race)}, {race.nodes} nodes, {SCHEDULE_NAMES[race.schedule]}"
 
 
-def _as_printed(value: float | str, unit: str) -> str:
-    """A published figure, without digits that the paper did not give."""
-    return f"{round(value, 3 if unit == 'score' else 4):g}" if not isinstance(value, str) else value
-
-
 def render_body(
     reproduction: Reproduction, link: Callable[[PatternRace], str] | None = None
 ) -> Markup:
@@ -62,8 +56,6 @@ def render_body(
         close=CLOSE,
         link=link,
         race_name=_race_name,
-        number=lambda value, unit: format(value, _FORMATS.get(unit, "")),
-        as_printed=_as_printed,
     )
     return Markup(body)
 

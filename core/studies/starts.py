@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
-from pandas import Series, factorize
 
 from somlab.core.arrays import Floats, Ints
 from somlab.core.checks import check_integer
-from somlab.core.classes import class_scores, match_classes
+from somlab.core.classes import class_scores, encode_classes, match_classes
 from somlab.core.errors import InputError
 from somlab.core.initializations import INITIALIZATIONS
 from somlab.core.points import Points, PointSet, as_points, with_spread
@@ -115,7 +114,7 @@ class Trial:
         if getattr(y, "ndim", 1) != 1:
             raise InputError("The classes must be one flat list.")
         points = as_points(X)
-        codes, classes = factorize(Series(list(y), dtype=object), sort=True)
+        codes, classes = encode_classes(y)
         if len(codes) != points.n_points:
             raise InputError(
                 f"There are {points.n_points} points but {len(codes)} classes; give one each."

@@ -28,12 +28,6 @@ SCHEDULE_NAMES = {
     published.STRATEGY_2: "Strategy 2",
 }
 PATH_MARGIN = 1.05
-_RACE_COLUMNS = [
-    Column("PCI FVU", "fvu"),
-    Column("Mean RI FVU", "fvu"),
-    Column("RI ≤ PCI (%)", "percent"),
-    Column("σ of RI FVU", "spread"),
-]
 
 
 def words(name: str) -> str:
@@ -57,12 +51,17 @@ def column_of(found: Lookup, races: list[PatternRace], key: str) -> Any:
 
 
 def table_1(found: Lookup) -> Comparison:
-    table = Comparison(("Pattern",), [Column(words(variant), "text") for variant in VARIANTS])
+    table = Comparison(("Pattern",), [Column(words(variant)) for variant in VARIANTS])
     for pattern, variant in STANDARD_PATTERNS:
         record = found(PatternDiagnosis(pattern, variant))
         cell = Cell(record["kind"] if record else None, published.kind_of(pattern, variant))
         table.cells.setdefault((PATTERNS[pattern].label,), []).append(cell)
     return table
+
+
+def _race_columns(decimals: int) -> list[Column]:
+    fvus = [Column(name, decimals, is_fvu=True) for name in ("PCI FVU", "Mean RI FVU")]
+    return [*fvus, Column("RI ≤ PCI (%)"), Column("σ of RI FVU", 4)]
 
 
 def _race_cells(record: Row | None, theirs: RaceFigures, race: PatternRace | None) -> list[Cell]:
@@ -74,7 +73,7 @@ def _race_cells(record: Row | None, theirs: RaceFigures, race: PatternRace | Non
 
 
 def table_2(found: Lookup) -> Comparison:
-    table = Comparison(("Pattern", "Nodes"), _RACE_COLUMNS)
+    table = Comparison(("Pattern", "Nodes"), _race_columns(4))
     for (pattern, nodes), theirs in published.TABLE_2.items():
         race = PatternRace(pattern, "scattered", CONSTANT, nodes)
         table.cells[PATTERNS[pattern].label, str(nodes)] = _race_cells(found(race), theirs, race)
@@ -83,7 +82,7 @@ def table_2(found: Lookup) -> Comparison:
 
 def dataset_table(theirs: Mapping[tuple[str, Shape], RaceFigures], found: Lookup) -> Comparison:
     """Tables 7 and 8."""
-    table = Comparison(("Data", "Nodes"), _RACE_COLUMNS)
+    table = Comparison(("Data", "Nodes"), _race_columns(3))
     for (name, shape), figures in theirs.items():
         size = str(shape) if isinstance(shape, int) else " × ".join(map(str, shape))
         record = found(DatasetRace(name, shape))
@@ -102,7 +101,7 @@ def _share_cell(shares: Any, theirs: Share) -> Cell:
 
 def share_table(theirs: Mapping[tuple[str, str], Shares], rival: str, found: Lookup) -> Comparison:
     """Tables 3 to 6."""
-    columns = [Column(f"RI {sign} {rival.upper()} (%)", "percent") for sign in "<="]
+    columns = [Column(f"RI {sign} {rival.upper()} (%)", 1) for sign in "<="]
     table = Comparison(("Schedule", "Patterns"), columns)
     for (schedule, group), figures in theirs.items():
         races = races_of(group, schedule)
@@ -120,7 +119,7 @@ def figure_2_races() -> list[PatternRace]:
 def figure_2(found: Lookup) -> Comparison:
     """The histograms in numbers: each FVU as a percentage of PCI's."""
     keys = {"Best RI": "ri_best", "Mean RI": "ri_mean", "GSOM": "gsom", "Path": "path"}
-    table = Comparison(("Spiral",), [Column(f"{name} (%)", "percent") for name in keys])
+    table = Comparison(("Spiral",), [Column(f"{name} (%)", 1) for name in keys])
     for race in figure_2_races():
         record = found(race)
         table.cells[(words(race.variant),)] = [
@@ -132,7 +131,7 @@ def figure_2(found: Lookup) -> Comparison:
 
 def every_race(found: Lookup) -> Comparison:
     """The share of RI runs below PCI in each race that Tables 3 and 4 average."""
-    columns = [Column(f"{nodes} nodes", "percent") for nodes in SIZES]
+    columns = [Column(f"{nodes} nodes") for nodes in SIZES]
     table = Comparison(("Schedule", "Pattern"), columns)
     for schedule, label in SCHEDULE_NAMES.items():
         for race in races_of(None, schedule):
@@ -149,10 +148,10 @@ def pattern_name(race: PatternRace) -> str:
 def path_table(found: Lookup) -> Comparison:
     """Geometric means over the races at width 4."""
     columns = [
-        Column("Path ÷ PCI", "ratio"),
-        Column("Path ÷ best RI", "ratio"),
-        Column("Races", "count"),
-        Column("Over 5% worse than best RI", "count"),
+        Column("Path ÷ PCI", 2),
+        Column("Path ÷ best RI", 2),
+        Column("Races"),
+        Column("Lost by over 5%"),
     ]
     every = races_of(None, CONSTANT)
     groups = {"All": every}

@@ -120,7 +120,7 @@ def _nonlinear_against_gsom(table: Comparison) -> Finding:
     return _all_of([high.value > low.value]), evidence
 
 
-@_claim("The FVUs on the four tables of real data can be reproduced.", "7", "8")
+@_claim("The FVUs on the four real data sets can be reproduced.", "7", "8")
 def _real_data_agree(*tables: Comparison) -> Finding:
     rows = [cells for table in tables for cells in table.cells.values()]
     gaps = np.abs([cell.deviation for cells in rows for cell in cells[:2]])
@@ -140,7 +140,7 @@ def _largest_maps(table: Comparison, without: str = "") -> Finding:
     evidence = f"On the largest map that is so for {sum(wins.values())} of {len(wins)} data sets"
     losers = [name for name, won in wins.items() if not won]
     return _all_of(wins.values()), evidence + (
-        f", and fails on {_listed(losers)}." if losers else "."
+        f", but not for {_listed(losers)}." if losers else "."
     )
 
 

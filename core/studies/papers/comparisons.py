@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from somlab.core.studies.papers.experiments import Experiment, PatternRace
 from somlab.core.studies.rows import Row
@@ -37,7 +37,8 @@ class Cell:
 
 class Column(NamedTuple):
     name: str
-    unit: Literal["fvu", "spread", "percent", "score", "ratio", "count", "text"]
+    decimals: int = 0  # As many as the paper prints.
+    is_fvu: bool = False
 
 
 @dataclass(frozen=True)

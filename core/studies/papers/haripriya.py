@@ -34,8 +34,8 @@ def _method_name(reduce: str, start: str) -> str:
 def score_table(number: str, found: Lookup) -> Comparison:
     """Tables I to IV. The last column is the score of always guessing the commonest class."""
     methods = HARIPRIYA[number]
-    columns = [Column(_method_name(*method), "score") for method in methods]
-    table = Comparison(("Data",), [*columns, Column("Baseline", "score")])
+    columns = [Column(_method_name(*method), 3) for method in methods]
+    table = Comparison(("Data",), [*columns, Column("Baseline", 3)])
     for row, name in enumerate(LABELED):
         records = [found(Classification(name, *method)) for method in methods]
         cells = [
@@ -48,7 +48,7 @@ def score_table(number: str, found: Lookup) -> Comparison:
 
 
 def rate_table(found: Lookup) -> Comparison:
-    table = Comparison(("Data", "Start"), [Column(f"α = {rate}", "score") for rate in RATES])
+    table = Comparison(("Data", "Start"), [Column(f"α = {rate}", 3) for rate in RATES])
     for name in LABELED:
         for start in STARTS:
             record = found(Classification(name, "none", start, RATES))
