@@ -1,7 +1,6 @@
 """One frame in depth: the parts of /api/inspect."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from somlab.core import (
     update_terms,
 )
 from somlab.core.arrays import Ints
+from somlab.core.lazy import lazy
 from somlab.core.resume import check_record
 
 Part = dict[str, Any] | None
@@ -71,7 +71,7 @@ class _Map:
             shape = len(self.nodes) if isinstance(model.shape, int) else model.shape
             self.joined = {"shape": shape, "lattice": model.lattice}
 
-    @cached_property
+    @lazy
     def labels(self) -> Ints:
         return assign(self.points, self.nodes)
 
@@ -90,7 +90,7 @@ class _Map:
             "majority": match_classes(self.labels, classes, n_nodes) if self.has_classes else None,
         }
 
-    @cached_property
+    @lazy
     def has_classes(self) -> bool:
         n_classes = len(set(self.request.classes or ()) - {None})
         if n_classes > MAX_CLASSES:

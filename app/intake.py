@@ -8,8 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from somlab.app.errors import busy
-from somlab.app.limits import MB, USE_THE_LIBRARY, Limits
+from somlab.app.limits import MB, Limits
 from somlab.app.prefix import route_path
+from somlab.app.table_limits import table_limits
+from somlab.core.errors import LimitError
 
 # A drawing is smaller than this, and is never turned away for the memory that tables hold.
 SMALL_BODY_BYTES = 256_000
@@ -30,6 +32,7 @@ class BoundedIntake:
     def __init__(self, app: ASGIApp, limits: Limits) -> None:
         self.app = app
         self.limits = limits
+        self.check_file = table_limits(limits).check_file
         self.held_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -75,16 +78,12 @@ class BoundedIntake:
             self.held_bytes -= held
 
     def _check_size(self, scope: Scope, n_bytes: int) -> None:
-        if route_path(scope) == "/api/table":
-            what, limit, way_out = "file", self.limits.max_file_mb, "Save fewer rows or columns"
-        else:
-            what, limit, way_out = "request", self.limits.max_request_mb, "Send fewer points"
-        if n_bytes > limit * MB:
-            raise HTTPException(
-                413,
-                f"The {what} is larger than {limit:g} MB, the most that this server takes. "
-                f"{way_out}; {USE_THE_LIBRARY}.",
-            )
+        is_file = route_path(scope) == "/api/table"
+        try:
+            (self.check_file if is_file else self.limits.check_request)(n_bytes)
+        except LimitError as error:
+            # Any other kind of error, FastAPI would report as a body that it could not parse.
+            raise HTTPException(413, str(error)) from None
 
     def _check_room(self, n_bytes: int) -> None:
         if self.held_bytes + n_bytes > self.limits.max_held_mb * MB:

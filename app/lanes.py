@@ -1,16 +1,19 @@
 """Where computing happens: two pools of threads, so that heavy work never queues before small.
 
 A job borrows a thread for one short turn at a time. Between turns it holds none, so a client that
-stalls blocks nobody, and one that leaves is simply not given another turn.
+stalls blocks nobody, and one that leaves is simply not given another turn. The job that has had
+least goes next, so a new run starts at once however many long ones are under way.
 """
 
 import asyncio
+import itertools
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from queue import PriorityQueue
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 
@@ -38,6 +41,9 @@ class Lane:
         self.idle = threading.Event()
         self.idle.set()
         self._n_turns = 0
+        self._arrivals = itertools.count()
+        self._waiting: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]]
+        self._waiting = PriorityQueue()
 
     @contextmanager
     def seat(self) -> Iterator[None]:
@@ -49,15 +55,27 @@ class Lane:
         finally:
             self.n_jobs -= 1
 
-    async def run(self, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T], rank: float = 0) -> T:
+        """The result of `work`, which waits only for work of a lower rank, or an earlier one."""
+        result: Future[T] = Future()
+        self._waiting.put((rank, next(self._arrivals), work, result))
         self._n_turns += 1
         self.idle.clear()
         try:
-            return await asyncio.wrap_future(self.threads.submit(work))
+            self.threads.submit(self._run_next)
+            return await asyncio.wrap_future(result)
         finally:
             self._n_turns -= 1
             if not self._n_turns:
                 self.idle.set()
+
+    def _run_next(self) -> None:
+        _, _, work, result = self._waiting.get()
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except BaseException as error:
+                result.set_exception(error)
 
 
 class Lanes:
@@ -73,7 +91,7 @@ class Lanes:
         self.limits.check_work(seconds)
         is_small = seconds <= SMALL_SECONDS and longest_turn <= SMALL_TURN_SECONDS
         with (self.small if is_small else self.heavy).seat():
-            yield Job(self, is_small)
+            yield Job(self, is_small, longest_turn)
 
     def close(self) -> None:
         for lane in (self.small, self.heavy):
@@ -83,9 +101,10 @@ class Lanes:
 class Job:
     """One request's work, with an account of the CPU time that it has really used."""
 
-    def __init__(self, lanes: Lanes, is_small: bool) -> None:
+    def __init__(self, lanes: Lanes, is_small: bool, longest_turn: float) -> None:
         self.lanes = lanes
         self.is_small = is_small
+        self.longest_turn = longest_turn
         self.seconds_used = 0.0
 
     async def turn(self, work: Callable[[], T]) -> T:
@@ -105,4 +124,5 @@ class Job:
             self.seconds_used += time.thread_time() - start
             return result
 
-        return await (self.lanes.small if is_small else self.lanes.heavy).run(timed_work)
+        lane = self.lanes.small if is_small else self.lanes.heavy
+        return await lane.run(timed_work, rank=max(self.seconds_used, self.longest_turn))

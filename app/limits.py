@@ -59,6 +59,13 @@ class Limits(BaseModel):
         kind = "whole number" if cls.model_fields[name].annotation is int else "number"
         raise InputError(f"The limit {name} must be a {kind} above 0, not {given[name]!r}.")
 
+    def check_request(self, n_bytes: int) -> None:
+        if n_bytes > self.max_request_mb * MB:
+            raise LimitError(
+                f"The request is larger than {self.max_request_mb:g} MB, the most that this server "
+                f"takes. Send fewer points, or pack them; {USE_THE_LIBRARY}."
+            )
+
     def check_points(self, n_rows: int, n_columns: int) -> None:
         for count, limit, things, way_out in (
             (n_rows, self.max_rows, "rows", "Take a sample of the rows"),

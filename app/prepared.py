@@ -1,6 +1,5 @@
 """Between the user's units, in which requests and answers speak, and those that a map learns in."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from somlab.app.schemas.points import PackedPoints, pack_points, unpack_points
 from somlab.core import InputError, PointSet
 from somlab.core.arrays import Floats
 from somlab.core.checks import check_nodes
+from somlab.core.lazy import lazy
 from somlab.core.preparation import Preparation
 
 # Scaling and unscaling a node can change its last bit, so a record also holds it as it was learnt.
@@ -31,7 +31,7 @@ class PreparedData:
         else:
             self.points = PointSet(self.original)
 
-    @cached_property
+    @lazy
     def scaled_points(self) -> PointSet:
         """The points after scaling but before any reduction, where the columns are the user's."""
         if self.preparation and self.is_reduced:
@@ -42,7 +42,7 @@ class PreparedData:
     def scale(self) -> Floats:
         return self.preparation.scale_ if self.preparation else np.ones(self.original.shape[1])
 
-    @cached_property
+    @lazy
     def mean(self) -> Floats:
         offset = self.preparation.offset_ if self.preparation else 0.0
         return self.scaled_points.mean * self.scale + offset

@@ -1,6 +1,5 @@
 """The application: routes, static files and the middleware round them."""
 
-import mimetypes
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,7 +9,6 @@ from pathlib import Path
 from fastapi import FastAPI
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.staticfiles import StaticFiles
 
 from somlab.app.bulk import BulkProcess, ForwardBulk
 from somlab.app.errors import answer_errors_in_sentences
@@ -31,6 +29,8 @@ from somlab.app.routes import (
     studies,
     tables,
 )
+from somlab.app.static_files import CachedStaticFiles
+from somlab.app.templating import STATIC_FOLDER
 from somlab.core import warm_up
 
 ROUTERS = [
@@ -45,11 +45,6 @@ ROUTERS = [
     tables.router,
     export.router,
 ]
-STATIC_FOLDER = Path(__file__).parent.parent / "static"
-
-# Windows' registry may call these plain text, and a browser then refuses to run the modules.
-mimetypes.add_type("text/javascript", ".js")
-mimetypes.add_type("text/css", ".css")
 
 
 @asynccontextmanager
@@ -101,7 +96,7 @@ def create_app(
     app.state.lanes = Lanes(limits)
     app.state.lessons_folder = lessons_folder
     answer_errors_in_sentences(app)
+    app.mount("/static", CachedStaticFiles(STATIC_FOLDER), name="static")
     for router in ROUTERS:
         app.include_router(router)
-    app.mount("/static", StaticFiles(directory=STATIC_FOLDER), name="static")
     return app

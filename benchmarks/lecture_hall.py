@@ -1,6 +1,8 @@
 """One server under a crowd, beside the heaviest requests, and with clients that leave or stall."""
 
 import asyncio
+import gzip
+import re
 import time
 from contextlib import AsyncExitStack
 
@@ -12,6 +14,7 @@ from benchmarks.load import (
     as_csv,
     classroom_call,
     cpu_seconds,
+    download,
     fetch,
     measured_on_a_server,
     memory_mb,
@@ -46,6 +49,17 @@ async def crowds(server):
         is_met = not n_errors and seconds <= CROWD_SECONDS
         rows.append([name, n_errors, duration(slowest_start), duration(seconds), verdict(is_met)])
     return table(["At once", "Errors", "Slowest first line", "All complete", "Within 3 s"], rows)
+
+
+async def opening_the_page(server):
+    (page,) = await download(server, ["/"])
+    files = set(re.findall(r'"\.(/static/[^"]+)"', gzip.decompress(page).decode()))
+    start = time.perf_counter()
+    await asyncio.gather(*(download(server, ["/", *files]) for _ in range(300)))
+    return (
+        f"300 students who open the page at once, with empty caches, all have it and its "
+        f"{len(files)} files after {duration(time.perf_counter() - start)}."
+    )
 
 
 def heavy_calls():
@@ -172,5 +186,5 @@ async def memory_over_many_runs(server):
 
 def report():
     """Each on a fresh server, so that none inherits memory or warm caches from another."""
-    measures = (crowds, beside_heavy_work, stalled_clients, memory_over_many_runs)
+    measures = (crowds, opening_the_page, beside_heavy_work, stalled_clients, memory_over_many_runs)
     return "\n\n".join(map(measured_on_a_server, measures))

@@ -2,8 +2,9 @@
 
 import asyncio
 import io
+import re
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -106,6 +107,22 @@ async def fetch(server, call):
             n_lines += (tail[-1:] + piece).count(b"}\n")
             tail = (tail + piece[-_TAIL_BYTES:])[-_TAIL_BYTES:]
     return Reply(status, time.perf_counter() - start, first, n_bytes, n_lines, tail)
+
+
+async def download(server, paths):
+    """The bodies of some GET requests on one connection, gzipped, as a browser makes them."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    with closing(writer):
+        bodies = []
+        for path in paths:
+            request = f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAccept-Encoding: gzip\r\n\r\n"
+            writer.write(request.encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            assert head.startswith(b"HTTP/1.1 200"), path
+            bodies.append(
+                await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+            )
+        return bodies
 
 
 def processes(server):

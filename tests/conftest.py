@@ -25,6 +25,11 @@ def shared():
     return SHARED
 
 
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
 def _client(**limits):
     from fastapi.testclient import TestClient
 

@@ -1,16 +1,20 @@
 """Bodies that are too large, too many, stalled or malformed, sent to a real server."""
 
+import asyncio
 import http.client
 import json
 import tracemalloc
 from contextlib import closing
 
+import httpx2
 import pytest
 
+from somlab.app.limits import Limits
+from somlab.app.server import create_app
 from tests.servers import running_server
 
 RUN = {"points": [[0, 0], [1, 2], [3, 1]], "max_frames": 1}
-LIMITS = ["max-request-mb=1", "max-file-mb=2", "max-held-mb=1.2", "max-stall-seconds=1.5"]
+LIMITS = ["max-request-mb=1", "max-file-mb=2", "max-stall-seconds=1.5"]
 
 
 @pytest.fixture(scope="module")
@@ -76,18 +80,33 @@ def test_a_body_of_exactly_the_limit_is_run(strict_server):
     assert post(strict_server, padded_run(1_000_000))[0] == 200
 
 
-def test_large_bodies_share_a_bounded_room_that_a_stalled_one_gives_back(strict_server):
-    def stalled_upload():
-        return begin(strict_server, "/api/run", b" " * 990_000, content_length=10**6)
+def test_an_upload_that_stalls_is_given_up(strict_server):
+    with begin(strict_server, "/api/run", b"{", content_length=100) as connection:
+        status, body, _ = answer(connection)
+    assert status == 408
+    assert "stalled for 1.5 seconds" in body["error"]
 
-    with stalled_upload() as first, stalled_upload() as second:
-        assert post(strict_server, padded_run(250_000))[0] == 200
-        stalled, refused = sorted([answer(first), answer(second)], key=lambda it: it[0])
-    assert (stalled[0], refused[0]) == (408, 503)
-    assert "stalled for 1.5 seconds" in stalled[1]["error"]
-    assert "1.2 MB of large requests" in refused[1]["error"]
-    assert refused[2]["retry-after"] == "2"
-    assert post(strict_server, padded_run(400_000))[0] == 200
+
+@pytest.mark.anyio
+async def test_large_bodies_share_a_bounded_room_which_drawings_do_not_need():
+    is_half_sent, may_finish = asyncio.Event(), asyncio.Event()
+
+    async def slow_upload():
+        yield padded_run(900_000)
+        is_half_sent.set()
+        await may_finish.wait()
+
+    transport = httpx2.ASGITransport(create_app(Limits(max_held_mb=1)))
+    async with httpx2.AsyncClient(transport=transport, base_url="http://testserver") as client:
+        slow = asyncio.create_task(client.post("/api/run", content=slow_upload()))
+        await is_half_sent.wait()
+        refused = await client.post("/api/run", content=padded_run(400_000))
+        assert (refused.status_code, refused.headers["retry-after"]) == (503, "2")
+        assert "1 MB of large requests" in refused.json()["error"]
+        assert (await client.post("/api/run", content=padded_run(250_000))).status_code == 200
+        may_finish.set()
+        assert (await slow).status_code == 200
+        assert (await client.post("/api/run", content=padded_run(400_000))).status_code == 200
 
 
 @pytest.mark.parametrize(

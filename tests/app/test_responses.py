@@ -5,6 +5,7 @@ import itertools
 import json
 import threading
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -65,11 +66,6 @@ class Visit:
     @property
     def lines(self):
         return [json.loads(line) for line in self.body.splitlines()]
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
 
 
 pytestmark = pytest.mark.anyio
@@ -217,6 +213,18 @@ async def test_a_full_heavy_lane_refuses_heavy_work_and_serves_small():
     assert (await first.finished()).lines == [True]
     again = await Visit(app, Computed(thread_name, seconds=HEAVY)).finished()
     assert "heavy" in again.lines[0]
+
+
+async def test_the_work_of_least_rank_goes_next_and_cancelled_work_never_runs():
+    lane, may_go_on, order = lanes.Lane("test", 1, 10), threading.Event(), []
+    turns = [asyncio.create_task(lane.run(lambda: may_go_on.wait(20)))]
+    turns += [asyncio.create_task(lane.run(partial(order.append, n), n)) for n in (3, 4, 1, 2)]
+    await asyncio.sleep(0)
+    turns[-1].cancel()
+    await asyncio.wait(turns[-1:])
+    may_go_on.set()
+    await asyncio.wait(turns)
+    assert order == [1, 3, 4]
 
 
 async def test_work_estimated_past_the_budget_never_starts():
