@@ -16,6 +16,7 @@ PARTS = [
     "starts",
     "http_api",
     "command_line",
+    "page",
     "lecture_hall",
     "limits",
 ]

@@ -83,8 +83,7 @@ class AppletDriver:
     def settled(self):
         """Waits until every run shows its frame, and nothing moves."""
         self.until("""(applet.render(), !applet.player.moving && !applet.stage.settling
-            && applet.stage.panes.every(({run, stale}) => run.error || run.data.ids.length < 2
-                || run.method.start?.nodes.length === 0
+            && applet.stage.panes.every(({run, stale}) => run.error || !run.canLearn
                 || (!stale && (run.finished || run.last.step >= applet.player.step))))""")
         return self
 

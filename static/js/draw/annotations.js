@@ -1,7 +1,9 @@
 /** Marks that explain a step: who changed node, where nodes are heading, what a sample pulls. */
+import { reducedMotion } from "../dom.js";
+import { labelsOf } from "../run/frames.js";
 import { between, distance } from "./geometry.js";
 import { nodeRadius, pointPixels, pointRadius } from "./layers.js";
-import { polyline } from "./painter.js";
+import { line, polyline } from "./painter.js";
 import { nodesIn } from "./pane.js";
 
 /** @import {Painter, Pen, Trace} from "./painter.js" */
@@ -13,8 +15,12 @@ const MOST_RINGS = 1500;
  * The indices of the points whose node differs from the frame before, GSOM's renumbering aside.
  * @param {Shown} pane
  */
-function changedPoints({ frame }) {
-  return frame?.changes && !frame.shift ? Array.from(frame.changes[0]) : [];
+function changedPoints({ frame, labels }) {
+  if (!frame?.changes || !frame.parent || !labels) return [];
+  const { shift } = frame;
+  const before = shift && labelsOf(frame.parent);
+  if (!before) return Array.from(frame.changes[0]);
+  return Array.from(labels.keys()).filter((i) => labels[i] !== before[i] + shift);
 }
 
 /**
@@ -25,30 +31,32 @@ function sampled(indices) {
   return indices.filter((_, i) => i % stride === 0);
 }
 
-/** @type {Layer} */
-export function paintHalfStep(painter, pane) {
-  const { frame, next, within, stale, plane, viewport, pixels, theme } = pane;
-  if (!frame || stale) return;
-  if (within < 0.5) {
-    const flash = Math.sin(Math.min(1, within / 0.3) * Math.PI);
-    const radius = pointRadius(pane) * (1.9 + 1.2 * flash);
-    /** @type {Trace} */
-    const rings = (pen) => {
-      for (const index of sampled(changedPoints(pane)))
-        pen.circle(...pointPixels(pane, index), radius);
-    };
-    painter.shape(rings, { stroke: theme.ink, width: (1.2 + flash) * theme.mark });
-  } else if (next) {
-    const targets = nodesIn(next, plane).map((node) => viewport.toPixels(node));
-    const offset = targets.length === pixels.length ? 0 : next.front - frame.front;
-    /** @type {Trace} */
-    const arrows = (pen) => {
-      for (const [i, from] of pixels.entries())
-        arrow(pen, from, targets[i + offset] ?? from, 7 * theme.mark);
-    };
-    painter.shape(arrows, { stroke: theme.surface, width: 4.5 * theme.mark, alpha: 0.8 });
-    painter.shape(arrows, { stroke: theme.ink, width: 1.8 * theme.mark });
-  }
+/** @type {Layer} A step's first half: the points that changed node flash, and keep a ring. */
+export function paintChanged(painter, pane) {
+  const { within, stale, theme } = pane;
+  if (stale || within >= 0.5) return;
+  const flash = reducedMotion.matches ? 0 : Math.sin(Math.min(1, within / 0.3) * Math.PI);
+  const radius = pointRadius(pane) * (1.3 + 1.4 * flash);
+  /** @type {Trace} */
+  const rings = (pen) => {
+    for (const index of sampled(changedPoints(pane)))
+      pen.circle(...pointPixels(pane, index), radius);
+  };
+  painter.shape(rings, { stroke: theme.ink, width: theme.mark, alpha: 0.8 });
+}
+
+/** @type {Layer} A step's second half: an arrow from each node to where it is going. */
+export function paintArrows(painter, { frame, next, within, plane, viewport, pixels, theme }) {
+  if (!frame || !next || within < 0.5) return;
+  const targets = nodesIn(next, plane).map((node) => viewport.toPixels(node));
+  const offset = targets.length === pixels.length ? 0 : next.front - frame.front;
+  /** @type {Trace} */
+  const arrows = (pen) => {
+    for (const [i, from] of pixels.entries())
+      arrow(pen, from, targets[i + offset] ?? from, 7 * theme.mark);
+  };
+  painter.shape(arrows, { stroke: theme.surface, width: 4.5 * theme.mark, alpha: 0.8 });
+  painter.shape(arrows, { stroke: theme.ink, width: 1.8 * theme.mark });
 }
 
 /**
@@ -62,7 +70,7 @@ function arrow(pen, from, to, head) {
   if (length < 2) return;
   const [x, y] = between(to, from, Math.min(head, length) / length);
   const [sideX, sideY] = [(y - to[1]) * 0.55, (to[0] - x) * 0.55];
-  polyline(pen, [from, to]);
+  line(pen, from, to);
   polyline(pen, [[x + sideX, y + sideY], to, [x - sideX, y - sideY]]);
 }
 
@@ -81,7 +89,7 @@ export function paintSample(painter, pane) {
       width: (0.6 + 2.4 * share) * theme.mark,
       alpha: 0.3 + 0.6 * share,
     };
-    painter.shape((pen) => polyline(pen, [pixels[i], [x, y]]), style);
+    painter.shape((pen) => line(pen, pixels[i], [x, y]), style);
   }
   ringNode(painter, pane, winner, theme.alert);
   painter.shape((pen) => pen.circle(x, y, 5.5 * theme.mark), {
@@ -109,7 +117,7 @@ export function paintSelection(painter, pane) {
     const own = Array.from(labels.keys()).filter((index) => labels[index] === node);
     /** @type {Trace} */
     const spokes = (pen) => {
-      for (const index of sampled(own)) polyline(pen, [pixels[node], pointPixels(pane, index)]);
+      for (const index of sampled(own)) line(pen, pixels[node], pointPixels(pane, index));
     };
     painter.shape(spokes, { stroke: theme.ink, alpha: 0.35, width: theme.mark });
   }

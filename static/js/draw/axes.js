@@ -1,15 +1,17 @@
 /** The grid behind the points, and the words in a pane's corners. */
 import { number, percent } from "../format.js";
 import { measureName, scoreOf } from "../run/frames.js";
-import { polyline } from "./painter.js";
+import { line } from "./painter.js";
 import { ticks } from "./viewport.js";
 
-/** @import {Layer} from "./picture.js" */
+/** @import {Layer, Shown} from "./picture.js" */
 
 const PIXELS_PER_TICK = 95;
+const TICK_SIZE = 11;
 
 /** @type {Layer} */
-export function paintAxes(painter, { viewport, plane, data, theme }) {
+export function paintAxes(painter, pane) {
+  const { viewport, plane, data, theme } = pane;
   const { left, top, width, height } = viewport.box;
   const [right, bottom] = [left + width, top + height];
   const [lowX, lowY, highX, highY] = viewport.visible;
@@ -19,23 +21,17 @@ export function paintAxes(painter, { viewport, plane, data, theme }) {
   painter.shape(
     (pen) => {
       for (const x of xs.map((value) => Math.round(viewport.x(value)) + 0.5)) {
-        polyline(pen, [
-          [x, top],
-          [x, bottom],
-        ]);
+        line(pen, [x, top], [x, bottom]);
       }
       for (const y of ys.map((value) => Math.round(viewport.y(value)) + 0.5)) {
-        polyline(pen, [
-          [left, y],
-          [right, y],
-        ]);
+        line(pen, [left, y], [right, y]);
       }
     },
     { stroke: theme.grid },
   );
-  const size = 11 * theme.mark;
+  const size = TICK_SIZE * theme.mark;
   const style = { color: theme.muted, size };
-  // A table's axes are named, in the corners that the last ticks would take.
+  // A table's axes are named, in corners that ticks would take.
   const named = data.name !== undefined;
   const nameWidth = named ? (plane.names[0].length + 4) * size * 0.62 : 0;
   for (const value of xs) {
@@ -43,9 +39,10 @@ export function paintAxes(painter, { viewport, plane, data, theme }) {
     if (x < left + 3 * size || x > right - 2 * size - nameWidth) continue;
     painter.text(number(value, 12), x, bottom - 0.6 * size, { ...style, align: "center" });
   }
+  const captioned = captionLines(pane).at(-1)?.baseline ?? 0;
   for (const value of ys) {
     const y = viewport.y(value);
-    if (y < top + 5.5 * size || y > bottom - 2 * size) continue;
+    if (y < top + captioned + 1.2 * size || y > bottom - 2 * size) continue;
     painter.text(number(value, 12), left + 0.6 * size, y + 0.35 * size, style);
   }
   if (!named) return;
@@ -54,30 +51,40 @@ export function paintAxes(painter, { viewport, plane, data, theme }) {
     ...name,
     align: "end",
   });
-  if (plane.names[1])
-    painter.text(`↑ ${plane.names[1]}`, left + 0.6 * size, top + 4.2 * size, name);
+}
+
+/**
+ * The lines in a pane's top left corner, each with its baseline below the pane's top.
+ * @param {Shown} pane
+ */
+function captionLines({ viewport, plane, data, frame, theme, name, color, titled, view }) {
+  const halo = theme.surface;
+  const title = {
+    color,
+    halo,
+    size: (viewport.box.width < 260 ? 12 : 14) * theme.mark,
+    weight: 650,
+  };
+  const small = { color: theme.muted, halo, size: TICK_SIZE * theme.mark };
+  const score = frame && `${measureName(frame)} ${percent(scoreOf(frame))}`;
+  const hasName = data.name !== undefined && plane.names[1] && view.layers.includes("axes");
+  let baseline = 4 * theme.mark;
+  return [
+    { text: titled && name, style: title },
+    { text: titled && score, style: { ...title, weight: 500 } },
+    { text: plane.caption, style: small },
+    { text: hasName && `↑ ${plane.names[1]}`, style: { ...small, weight: 600 } },
+  ].flatMap(({ text, style }) => {
+    if (!text) return [];
+    baseline += 1.3 * style.size;
+    return [{ text, style, baseline }];
+  });
 }
 
 /** @type {Layer} */
-export function paintCaption(
-  painter,
-  { viewport, plane, frame, theme, name, color, titled, slot },
-) {
-  const { left, top, width } = viewport.box;
-  const size = (width < 260 ? 12 : 14) * theme.mark;
-  const halo = theme.surface;
-  if (titled) {
-    const score = frame ? `  ${measureName(frame)} ${percent(scoreOf(frame))}` : "";
-    painter.text(name + score, left + 0.7 * size, top + 1.5 * size, {
-      color,
-      size,
-      weight: 650,
-      halo,
-    });
-  }
-  if (plane.caption && (slot === 0 || !titled)) {
-    const small = 11 * theme.mark;
-    const y = top + (titled ? 1.5 * size + 1.2 * small : 1.9 * small);
-    painter.text(plane.caption, left + 0.6 * small, y, { color: theme.muted, size: small, halo });
+export function paintCaption(painter, pane) {
+  const { left, top } = pane.viewport.box;
+  for (const { text, style, baseline } of captionLines(pane)) {
+    painter.text(text, left + 9 * pane.theme.mark, top + baseline, style);
   }
 }

@@ -1,7 +1,7 @@
 /** The layers that a scene can switch on, and the points and map that it always shows. */
 import { isFlat } from "../scene/data.js";
 import { between, voronoiCells } from "./geometry.js";
-import { polygon, polyline } from "./painter.js";
+import { line, polygon, polyline } from "./painter.js";
 import { classColor } from "./palette.js";
 import { earlierIndex, nodesIn } from "./pane.js";
 
@@ -93,14 +93,8 @@ export function paintComponent(painter, { frame, plane, viewport, theme }) {
   const arm = 6 * theme.mark;
   /** @type {Trace} */
   const cross = (pen) => {
-    polyline(pen, [
-      [x - arm, y],
-      [x + arm, y],
-    ]);
-    polyline(pen, [
-      [x, y - arm],
-      [x, y + arm],
-    ]);
+    line(pen, [x - arm, y], [x + arm, y]);
+    line(pen, [x, y - arm], [x, y + arm]);
   };
   painter.shape(cross, { stroke, width: 2 * theme.mark });
 }
@@ -114,37 +108,44 @@ function wholeLine(from, through) {
   const PAST_ANY_SCREEN = 5000;
   const reach = PAST_ANY_SCREEN / Math.hypot(through[0] - from[0], through[1] - from[1]);
   return (pen) => {
-    if (reach < Infinity)
-      polyline(pen, [between(from, through, -reach), between(from, through, reach)]);
+    if (reach < Infinity) line(pen, between(from, through, -reach), between(from, through, reach));
   };
 }
 
 /** @type {Layer} */
 export function paintResiduals(painter, pane) {
-  const { run, frame, data, pixels, theme } = pane;
-  if (!frame || pane.stale) return;
-  // Each foot is a blend of nodes, so a nearby step's feet lie on this step's map too.
-  const at = run.indexAt(frame.step);
-  const [known] = run.frames
-    .map((other, index) => ({ other, gap: Math.abs(index - at) }))
-    .filter(({ other }) => other.residuals && other.data === data)
-    .sort((a, b) => a.gap - b.gap)
-    .map(({ other }) => other);
-  const drawn = pane.glide > 0 && pane.next ? pane.next : frame;
-  if (!known?.residuals || Math.abs(known.nodes.length - pixels.length) > 2) return;
-  const { nodes, weights } = known.residuals;
-  const stride = Math.ceil(nodes.length / MOST_RESIDUALS);
+  const footOf = feetOf(pane);
+  if (!footOf) return;
+  const size = pane.data.ids.length;
+  const stride = Math.ceil(size / MOST_RESIDUALS);
   /** @type {Trace} */
   const trace = (pen) => {
-    for (let i = 0; i < nodes.length; i += stride) {
-      const corners = nodes[i].map((node) => pixels[earlierIndex(node, known, drawn)]);
-      const foot = [0, 1].map((axis) =>
-        corners.reduce((sum, corner, j) => sum + weights[i][j] * corner[axis], 0),
-      );
-      polyline(pen, [pointPixels(pane, i), foot]);
-    }
+    for (let i = 0; i < size; i += stride) line(pen, pointPixels(pane, i), footOf(i));
   };
-  painter.shape(trace, { stroke: theme.alert, alpha: 0.5, width: theme.mark });
+  painter.shape(trace, { stroke: pane.theme.alert, alpha: 0.5, width: pane.theme.mark });
+}
+
+/**
+ * Where each point's residual meets the map, if that is known yet.
+ * @param {Shown} pane
+ * @returns {((point: number) => number[]) | undefined}
+ */
+function feetOf({ run, frame, next, glide, stale, data, pixels, labels }) {
+  if (!frame || stale) return undefined;
+  if (frame.header.measure === "node_fvu") return labels && ((point) => pixels[labels[point]]);
+  // Each foot is a blend of nodes, so a nearby step's feet lie on this step's map too.
+  const [known] = run.frames
+    .filter((other) => other.residuals && other.data === data)
+    .sort((a, b) => Math.abs(a.step - frame.step) - Math.abs(b.step - frame.step));
+  if (!known?.residuals || Math.abs(known.nodes.length - pixels.length) > 2) return undefined;
+  const { nodes, weights } = known.residuals;
+  const drawn = glide > 0 && next ? next : frame;
+  return (point) => {
+    const corners = nodes[point].map((node) => pixels[earlierIndex(node, known, drawn)]);
+    return [0, 1].map((axis) =>
+      corners.reduce((sum, corner, j) => sum + weights[point][j] * corner[axis], 0),
+    );
+  };
 }
 
 /** @type {Layer} */
@@ -183,7 +184,7 @@ export function paintMap(painter, pane) {
   const links = isLine
     ? wholeLine(pixels[0], pixels[1])
     : (pen) => {
-        for (const [a, b] of edges) polyline(pen, [pixels[a], pixels[b]]);
+        for (const [a, b] of edges) line(pen, pixels[a], pixels[b]);
       };
   if (!isMesh) painter.shape(links, { stroke: theme.surface, width: width + 2.5, alpha: 0.7 });
   painter.shape(links, { stroke: color, width });

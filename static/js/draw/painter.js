@@ -42,6 +42,16 @@ const POLYGONS = [
 
 /**
  * @param {Pen} pen
+ * @param {number[]} from
+ * @param {number[]} to
+ */
+export function line(pen, from, to) {
+  pen.moveTo(from[0], from[1]);
+  pen.lineTo(to[0], to[1]);
+}
+
+/**
+ * @param {Pen} pen
  * @param {number[][]} points
  */
 export function polyline(pen, points) {

@@ -73,7 +73,7 @@ export class PaneComposer {
   compose({ slot, run, standIn }, { position, pace, view }) {
     const stale = !run.ready || Boolean(view.live && !run.finished && standIn);
     const index = run.indexAt(position);
-    const learnable = run.data.ids.length > 1 && !run.error;
+    const learnable = run.canLearn && !run.error;
     const frame = stale ? (learnable ? standIn : undefined) : run.frames[index];
     const next = stale ? undefined : run.frames[index + 1];
     const data = stale || !frame ? run.data : frame.data;
@@ -89,8 +89,6 @@ export class PaneComposer {
     let nodes = frame && plane ? nodesIn(frame, plane) : [];
     if (stale && run.method.start && data.columns.length === run.method.start.nodes[0]?.length) {
       nodes = plane ? run.method.start.nodes.map(plane.project) : [];
-    } else if (run.method.start?.nodes.length === 0) {
-      nodes = [];
     } else if (frame && next && plane && glide > 0) {
       const from = nodes;
       nodes = nodesIn(next, plane).map((to, i) =>

@@ -1,5 +1,5 @@
 /** Paints the panes, layer over layer. The canvas, exports and replays all come through here. */
-import { paintHalfStep, paintSample, paintSelection } from "./annotations.js";
+import { paintArrows, paintChanged, paintSample, paintSelection } from "./annotations.js";
 import { paintAxes, paintCaption } from "./axes.js";
 import {
   paintCells,
@@ -46,8 +46,9 @@ export function paintPicture(painter, panes, extras) {
     const { layers, explain, race } = pane.view;
     const ofTheRun = [
       layers.includes("trails") && paintTrails,
+      explain && paintChanged,
       paintMap,
-      explain && paintHalfStep,
+      explain && paintArrows,
       paintSample,
       paintSelection,
     ];

@@ -89,7 +89,7 @@ export class Viewport {
 }
 
 /**
- * The grid of `count` panes whose panes are most nearly square.
+ * The grid of `count` panes whose panes are most nearly square. One with a gap must be clearly better.
  * @param {number} width
  * @param {number} height
  * @param {number} count
@@ -97,7 +97,8 @@ export class Viewport {
  */
 export function paneBoxes(width, height, count) {
   /** @param {number} columns */
-  const side = (columns) => Math.min(width / columns, height / Math.ceil(count / columns));
+  const side = (columns) =>
+    Math.min(width / columns, height / Math.ceil(count / columns)) * (count % columns ? 0.8 : 1);
   const [columns] = Array.from({ length: count }, (_, i) => count - i).sort(
     (a, b) => side(b) - side(a),
   );

@@ -8,6 +8,7 @@
  * @property {Run[]} runs
  * @property {(Frame | undefined)[]} standIns What each pane shows while its run has nothing yet.
  * @property {() => void} [load]
+ * @property {() => void} [retry]
  * @property {(step: number) => void} [fill]
  */
 
@@ -26,6 +27,8 @@ export class Player {
   explain = false;
   /** @type {number | undefined} Where a single step is heading. */
   #goal;
+  /** @type {1 | -1 | undefined} Which way a jump is heading. */
+  #leap;
   #source;
   #onChange;
 
@@ -56,7 +59,7 @@ export class Player {
   }
 
   get moving() {
-    return this.playing || this.#goal !== undefined;
+    return this.playing || this.#goal !== undefined || this.#leap !== undefined;
   }
 
   /** The step to show: `step` may point past frames that have yet to arrive. */
@@ -86,11 +89,9 @@ export class Player {
   }
 
   play() {
-    this.step = this.atEnd ? this.first : this.step;
+    this.seek(this.atEnd ? this.first : this.step);
     this.playing = true;
-    this.#goal = undefined;
-    this.#source.load?.();
-    this.#onChange();
+    this.#ask();
   }
 
   /** Comes to rest on a real frame, never between two. */
@@ -107,6 +108,7 @@ export class Player {
   seek(step) {
     this.playing = false;
     this.#goal = undefined;
+    this.#leap = undefined;
     this.step = Math.max(step, this.first);
     this.#onChange();
   }
@@ -116,14 +118,13 @@ export class Player {
     const from = Math.round((this.#goal ?? this.position) / this.#unit) * this.#unit;
     this.seek(from);
     this.#goal = Math.max(this.first, from + direction * this.#unit);
-    this.#source.load?.();
+    this.#ask();
   }
 
-  /** @param {1 | -1} direction To the next growth or change of width. */
+  /** @param {1 | -1} direction To the next growth or change of width, once that has arrived. */
   jump(direction) {
-    const steps = [this.first, this.last, ...this.#source.runs.flatMap((run) => run.milestones())];
-    const ahead = steps.filter((step) => direction * (step - this.position) > 0);
-    if (ahead.length > 0) this.seek(direction > 0 ? Math.min(...ahead) : Math.max(...ahead));
+    this.seek(this.position);
+    this.#leap = direction;
   }
 
   /**
@@ -143,11 +144,27 @@ export class Player {
       const pace = this.explain ? 1 : STEPS_PER_SECOND;
       this.#moveTowards(Math.min(goal, this.#reach), glide ? pace * seconds : 1);
       if (this.step === goal) this.#goal = undefined;
+    } else if (this.#leap) {
+      this.#land(this.#leap);
     } else if (this.finished) {
       this.step = this.position;
     }
-    if (runs.some((run) => run.error)) this.pause();
+    if (runs.some((run) => run.error || !run.canLearn)) this.pause();
     if (!this.playing) this.#source.fill?.(Math.floor(this.#goal ?? this.position));
+  }
+
+  /** Pressing a button again is the natural way to retry. */
+  #ask() {
+    this.#source.load?.();
+    this.#source.retry?.();
+  }
+
+  /** @param {1 | -1} direction */
+  #land(direction) {
+    const milestones = this.#source.runs.flatMap((run) => run.milestones());
+    const ahead = milestones.filter((step) => direction * (step - this.position) > 0);
+    if (direction < 0) this.seek(Math.max(this.first, ...ahead));
+    else if (ahead.length > 0 || this.finished) this.seek(Math.min(this.last, ...ahead));
   }
 
   /**

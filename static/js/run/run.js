@@ -28,6 +28,11 @@ export class Run {
     return this.ready ? this.frames.at(-1) : undefined;
   }
 
+  /** An empty canvas is no error: the page invites a drawing instead. */
+  get canLearn() {
+    return this.data.ids.length > 1 && this.method.start?.nodes.length !== 0;
+  }
+
   get finished() {
     return this.last?.stop !== undefined;
   }

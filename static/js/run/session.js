@@ -113,7 +113,7 @@ export class Session {
     const live = this.#scene?.view.live;
     if (this.#drafting && (this.#resting || this.#fetching.size > 0)) return;
     for (const [slot, run] of this.runs.entries()) {
-      if (run.finished || run.error || this.#fetching.has(run) || !canLearn(run)) continue;
+      if (run.finished || run.error || this.#fetching.has(run) || !run.canLearn) continue;
       // While points are being drawn, only live mode needs answers.
       if (this.#drafting && !live && run.data !== this.standIns[slot]?.data) continue;
       if (live || this.#wanted.has(run)) this.#fetch(run, run.last);
@@ -176,9 +176,4 @@ export class Session {
       this.#fetchWanted();
     }, DRAFT_PAUSE_MS);
   }
-}
-
-/** @param {Run} run An empty canvas is no error: the page invites a drawing instead. */
-export function canLearn({ data, method }) {
-  return data.ids.length > 1 && method.start?.nodes.length !== 0;
 }

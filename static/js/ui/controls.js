@@ -75,7 +75,7 @@ export const CONTROLS = [
   },
   {
     key: "fvu_threshold",
-    label: "Stop at FVU, %",
+    label: "FVU goal, %",
     term: "threshold",
     group: "nodes",
     slider: { min: 0, max: 20, step: 0.1 },

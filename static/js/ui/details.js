@@ -36,7 +36,9 @@ export function mountResiduals(applet) {
   applet.onRender(() => {
     if (!applet.scene.view.layers.includes("residuals")) return;
     const lacking = applet.stage.panes.flatMap(({ frame, stale }) =>
-      frame && !stale && !frame.projected && !frame.residuals ? [frame] : [],
+      frame?.header.measure === "fvu" && !stale && !frame.projected && !frame.residuals
+        ? [frame]
+        : [],
     );
     // While it plays, the panes take turns; at rest, a failed request must not be repeated.
     if (applet.player.playing) turn++;

@@ -76,7 +76,7 @@ export function mount(applet) {
       const offered = start && applet.offers("start") && !conflictIn(better, applet.options);
       return fill(
         byId("diagnosis"),
-        html("p", {}, diagnosis.reason),
+        html("p", {}, html("strong", {}, `${diagnosis.kind}. `), diagnosis.reason),
         offered &&
           html(
             "button",

@@ -65,7 +65,7 @@ export function mountStatus(viewer) {
   let spoken = false;
   const speak = onChange((/** @type {string} */ summary) => {
     stage.canvas.setAttribute("aria-label", summary);
-    if (spoken) announce(summary); // Arriving on the page is no news.
+    if (spoken) announce(summary, "run"); // Arriving on the page is no news.
     spoken ||= viewer.pane.run.ready;
   });
 

@@ -1,0 +1,95 @@
+"""The page in Chromium: its weight, its first movement, and its frame rate under load."""
+
+import math
+import statistics
+from itertools import pairwise
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.measuring import table
+from tests.browser.driver import DESKTOP, AppletDriver, fragment, launch_chromium
+from tests.servers import running_server
+
+SECONDS = 4
+TRANSFERRED = """["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+    .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
+WATCH_FIRST_MOVEMENT = """(() => {
+    const start = `${applet.pane.nodes}`;
+    addEventListener("click", (event) => applet.onRender(() => {
+        if (`${applet.pane.nodes}` !== start) window.waited ??= performance.now() - event.timeStamp;
+    }), true);
+})()"""
+WATCH_FRAMES = """(() => {
+    window.times = [];
+    const note = (time) => times.push(time) && requestAnimationFrame(note);
+    requestAnimationFrame(note);
+})()"""
+
+
+def _play(applet):
+    applet.click("Go to the end").until("applet.player.atEnd")
+    applet.click("Play").read(WATCH_FRAMES)
+    applet.page.wait_for_timeout(1000 * SECONDS)
+
+
+def _draw(applet):
+    x, y = applet.on_screen((50, 50))
+    applet.page.mouse.move(x + 200, y)
+    applet.page.mouse.down()
+    applet.read(WATCH_FRAMES)
+    for turn in range(60 * SECONDS):
+        applet.page.mouse.move(x + 200 * math.cos(turn / 30), y + 200 * math.sin(turn / 30))
+
+
+def _scene(n_points, layers=("colors", "component", "axes"), *, live=False, **model):
+    return {
+        "data": {"pattern": {"name": "spiral", "scatter": 0.05, "n_points": n_points}},
+        "methods": [{"model": {"shape": 100, "init": "ri"} | model}],
+        "view": {"layers": list(layers), "live": live},
+    }
+
+
+ALL_LAYERS = ("colors", "component", "axes", "cells", "residuals", "trails")
+CASES = [
+    ("Play, 500 points", _scene(500), _play),
+    ("Play, 20,000 points", _scene(20_000), _play),
+    ("Play, 20,000 points, every layer", _scene(20_000, ALL_LAYERS), _play),
+    ("Play, 200,000 points", _scene(200_000), _play),
+    ("Draw on 20,000 points", _scene(20_000), _draw),
+    ("Draw on 500 points, live", _scene(500, live=True), _draw),
+]
+
+
+def report():
+    with running_server() as server, sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+
+        def opened(link=""):
+            return AppletDriver(browser.new_page(viewport=DESKTOP)).go(f"{server.url}/{link}")
+
+        waits = []
+        for _ in range(7):
+            applet = opened()
+            weight = applet.read(TRANSFERRED)
+            applet.read(WATCH_FIRST_MOVEMENT)
+            applet.click("Play").until("window.waited")
+            waits.append(applet.read("waited"))
+            applet.page.close()
+
+        rows = []
+        for name, scene, act in CASES:
+            applet = opened(fragment(**scene))
+            act(applet)
+            times = applet.read("times")
+            applet.page.close()
+            longest = max(b - a for a, b in pairwise(times))
+            rate = 1000 * (len(times) - 1) / (times[-1] - times[0])
+            rows.append([name, f"{rate:.0f}", f"{longest:.0f} ms"])
+        version = browser.version
+
+    return (
+        f"Chromium {version}, headless with no GPU, at 1280 × 720. The first load transfers "
+        f"{weight / 1000:.0f} kB (target: under 100). The nodes first move "
+        f"{statistics.median(waits):.0f} ms after Play (median of 7; target: 100).\n\n"
+        + table(["With 100 nodes", "Frames a second", "Longest frame"], rows)
+    )

@@ -1,0 +1,75 @@
+"""Slow, lost and refused answers."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from somlab.core import GSOM, SOM
+from tests.browser.driver import horseshoe_stroke
+
+
+def test_live_mode_refits_during_the_stroke(open_applet):
+    applet = open_applet(scene={"data": {"points": []}}).tick("Live")
+    applet.drag(*horseshoe_stroke(), release=False)
+    applet.until("applet.pane.frame?.stop")
+    applet.page.mouse.up()
+    applet.until("applet.player.atEnd")
+    assert applet.settled().fvus == [SOM().fit(applet.points).fvu_]
+
+
+def test_a_late_answer_never_overwrites_a_newer_one(open_applet):
+    applet = open_applet(scene={"view": {"live": True}})
+    held = []
+    applet.page.route("**/api/run", lambda route: held.append((route, route.fetch())), times=1)
+    applet.drag((5, 5), (20, 5), release=False)
+    while not held:
+        applet.page.wait_for_timeout(10)
+    applet.page.mouse.up()
+    applet.drag((80, 5), (95, 5)).until("applet.player.atEnd")
+
+    route, late = held[0]
+    route.fulfill(response=late)
+    applet.page.wait_for_timeout(150)
+    assert applet.settled().fvus == [SOM().fit(applet.points).fvu_]
+
+
+def test_with_no_server_the_page_says_so_keeps_the_drawing_and_retries(applet):
+    applet.page.route("**/api/**", lambda route: route.abort())
+    points = applet.click("Clear").drag(*horseshoe_stroke()).points
+    expect(applet.notice).to_contain_text("The server cannot be reached")
+    np.testing.assert_array_equal(applet.points, points)
+
+    applet.page.unroute("**/api/**")
+    applet.click("Play").until("applet.player.position > 0")
+    expect(applet.notice).to_be_empty()
+    assert applet.finish().fvus == [SOM().fit(points).fvu_]
+
+
+def test_a_cut_stream_costs_a_retry_and_no_work(open_applet):
+    applet = open_applet(scene={"methods": [{"model": {"kind": "gsom", "max_nodes": 15}}]})
+
+    def cut(route):
+        lines = route.fetch().text().splitlines(keepends=True)
+        route.fulfill(body="".join(lines[:40]) + lines[40][:25])
+
+    applet.page.route("**/api/run", cut, times=1)
+    applet.click("Go to the end")
+    expect(applet.notice).to_contain_text("connection to the server broke")
+    with applet.page.expect_response("**/api/run") as retried:
+        applet.click("Retry")
+    assert retried.value.text().startswith('{"step":39,')
+
+    frames = list(GSOM(15).steps(applet.points))
+    assert applet.finish().fvus == [frames[-1].fvu]
+    assert applet.read("applet.pane.run.frames.map(it => it.fvu)") == [it.fvu for it in frames]
+    assert applet.read("[...applet.pane.labels]") == frames[-1].labels.tolist()
+
+
+def test_a_refusal_is_shown_in_the_servers_words_until_it_is_mended(open_applet, client):
+    points = [[5, 5], [5, 5]]
+    applet = open_applet(scene={"data": {"points": points}})
+    expect(applet.notice).to_contain_text(
+        client.post("/api/run", json={"points": points}).json()["error"]
+    )
+    expect(applet.button("Retry")).to_have_count(0)
+    applet.click("Point").tap((60, 20))
+    expect(applet.notice).to_be_empty()
