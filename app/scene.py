@@ -48,6 +48,7 @@ Control = Literal[
     "live",
     "layers",
     "measures",
+    "maps",
 ]
 Name = Annotated[str, Field(max_length=10_000)]
 GridStep = Annotated[int, Field(gt=-(2**53), lt=2**53)]
@@ -84,6 +85,8 @@ class SceneData(Schema):
     name: Name | None = None
     columns: list[Name] = Field(["x", "y"], min_length=1, fail_fast=True)
     rows: list[Index] | None = Field(None, fail_fast=True)
+    dropped_rows: Index | None = None
+    filtered_rows: Index | None = None
     label: Name | None = None
     class_names: list[Name] = Field([], fail_fast=True)
     classes: list[Index | None] | None = Field(None, fail_fast=True)
@@ -160,6 +163,8 @@ class View(Schema):
     explain: bool | None = None
     live: bool | None = None
     race: bool | None = None
+    map: Literal["u_matrix", "hits", "planes", "majority"] | None = None
+    first_plane: Index | None = None
 
     @field_validator("bounds")
     @classmethod

@@ -9,10 +9,12 @@ export class ApiError extends Error {
   /**
    * @param {string} message
    * @param {boolean} passing Whether the same request may succeed later.
+   * @param {object} refusal All that the server answered.
    */
-  constructor(message, passing) {
+  constructor(message, passing, refusal = {}) {
     super(message);
     this.passing = passing;
+    this.refusal = refusal;
   }
 }
 
@@ -58,7 +60,7 @@ export async function request(route, body, signal) {
   // A proxy's refusal is not ours, and is not JSON.
   const refusal = await response.json().catch(() => ({}));
   const message = refusal.error ?? `The server answered with status ${response.status}.`;
-  throw new ApiError(message, response.status >= 500 || response.status === 429);
+  throw new ApiError(message, response.status >= 500 || response.status === 429, refusal);
 }
 
 /**

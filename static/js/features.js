@@ -1,6 +1,7 @@
 /** The parts that load only when they are first wanted, so that the first screen stays light. */
 import { connectionLost, ROOT } from "./api.js";
 import { byId, html } from "./dom.js";
+import { listenForData } from "./tables/drops.js";
 import { attempt } from "./ui/notice.js";
 
 /** @import {Applet} from "./applet.js" */
@@ -22,10 +23,30 @@ const PARTS = [
     when: ({ view }) => view.layers.includes("diagnosis"),
     load: () => import("./ui/diagnosis.js"),
   },
+  {
+    when: ({ data }) => data.name !== undefined || data.columns.length > 2,
+    load: () => import("./tables/table-bar.js"),
+    styles: ["cells", "tables"],
+  },
+  {
+    when: ({ methods }) => methods.some(({ model }) => Array.isArray(model.shape)),
+    load: () => import("./maps/card.js"),
+    styles: ["cells", "maps"],
+  },
+  {
+    when: ({ data }) => data.classNames.length > 0,
+    load: () => import("./maps/classes.js"),
+    styles: ["cells", "maps"],
+  },
 ];
 
+const OPENING = { load: () => import("./tables/open-dialog.js"), styles: ["cells", "tables"] };
+
 /** @type {Record<string, Feature<{open: (applet: Applet) => unknown}>>} Opened by the button of that id. */
-const DIALOGS = {};
+const DIALOGS = {
+  open: OPENING,
+  export: { load: () => import("./export/dialog.js"), styles: ["cells", "export"] },
+};
 
 /** @type {Map<string, Promise<unknown>>} */
 const sheets = new Map();
@@ -71,6 +92,9 @@ export function mountFeatures(applet) {
     const open = () => attempt(async () => (await loadFeature(dialog)).open(applet));
     document.getElementById(id)?.addEventListener("click", open);
   }
+  listenForData(applet, (given) =>
+    attempt(async () => (await loadFeature(OPENING)).take(applet, given)),
+  );
   const diagnosis = byId("diagnosis-fold", HTMLDetailsElement);
   diagnosis.addEventListener("toggle", () => applet.store.showLayer("diagnosis", diagnosis.open));
   return Promise.all(mountWanted());

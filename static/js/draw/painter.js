@@ -72,6 +72,20 @@ export function polygon(pen, points) {
 
 /**
  * @param {Pen} pen
+ * @param {Box} box
+ */
+export function rectangle(pen, { left, top, width, height }) {
+  const [right, bottom] = [left + width, top + height];
+  polygon(pen, [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ]);
+}
+
+/**
+ * @param {Pen} pen
  * @param {number} kind A class index: 0 and NONE are round.
  * @param {number} x
  * @param {number} y

@@ -9,7 +9,7 @@ import {
   paintResiduals,
   paintTrails,
 } from "./layers.js";
-import { polygon } from "./painter.js";
+import { rectangle } from "./painter.js";
 
 /** @import {View} from "../scene/scene.js" */
 /** @import {Painter} from "./painter.js" */
@@ -72,12 +72,5 @@ export function paintPicture(painter, panes, extras) {
 
 /** @type {Layer} */
 function paintBorder(painter, { viewport: { box }, theme }) {
-  const [right, bottom] = [box.left + box.width, box.top + box.height];
-  const corners = [
-    [box.left, box.top],
-    [right, box.top],
-    [right, bottom],
-    [box.left, bottom],
-  ];
-  painter.shape((pen) => polygon(pen, corners), { stroke: theme.line, width: 2 });
+  painter.shape((pen) => rectangle(pen, box), { stroke: theme.line, width: 2 });
 }

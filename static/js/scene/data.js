@@ -20,6 +20,8 @@ import { fromBase64, toBase64 } from "../base64.js";
  * @property {string[]} classNames
  * @property {string} [label] The name of the column that the classes came from.
  * @property {string} [name] The table that the points came from. A drawing has none.
+ * @property {number} [dropped_rows] How many of the table's rows lacked a feature.
+ * @property {number} [filtered_rows] How many were left out by their label.
  * @property {Pattern} [pattern] The recipe, while the points are still exactly its own.
  * @property {Preparation} [preparation]
  */

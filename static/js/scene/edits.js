@@ -95,7 +95,19 @@ export function draftData(applet, data, methods = applet.scene.methods) {
     node: undefined,
     projection: sameColumns ? scene.view.projection : undefined,
   };
-  store.draft({ data, view, methods: methods.map(afresh) }, restartStep(applet));
+  // The sheet and the class colours that came with a table leave with it.
+  const leavesTable = scene.data.name !== undefined && data.name === undefined;
+  if (leavesTable) {
+    Object.assign(view, { map: undefined, layers: [...new Set(["colors", ...view.layers])] });
+  }
+  const restarted = methods.map(leavesTable ? onChain : afresh);
+  store.draft({ data, view, methods: restarted }, restartStep(applet));
+}
+
+/** @param {Method} method */
+function onChain(method) {
+  const { shape, lattice: _lattice, schedule: _schedule, ...model } = method.model;
+  return afresh(Array.isArray(shape) ? { ...method, model } : method);
 }
 
 /**

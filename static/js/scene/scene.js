@@ -19,6 +19,8 @@ import { classList, makeData, NONE, packPoints, pointRows, snap } from "./data.j
  * @property {boolean} [explain]
  * @property {boolean} [live]
  * @property {boolean} [race]
+ * @property {"u_matrix" | "hits" | "planes" | "majority"} [map] Shown beside a 2-D map's canvas.
+ * @property {number} [first_plane] The first of the features whose planes are shown.
  *
  * @typedef {object} Embed
  * @property {string} [title]
@@ -88,6 +90,8 @@ function dataDocument(data, compact) {
   return {
     name,
     label,
+    dropped_rows: data.dropped_rows,
+    filtered_rows: data.filtered_rows,
     preparation,
     columns: String(columns) === "x,y" ? undefined : columns,
     class_names: classes && classNames,

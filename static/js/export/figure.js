@@ -1,0 +1,119 @@
+/** The picture for a slide: a title, the canvas's own layers, the maps, and the class legend. */
+import { CanvasPainter } from "../draw/canvas-painter.js";
+import { shorten, textWidth } from "../draw/lettering.js";
+import { mark } from "../draw/painter.js";
+import { classColor } from "../draw/palette.js";
+import { paintPicture } from "../draw/picture.js";
+import { SvgPainter } from "../draw/svg-painter.js";
+import { paneBoxes, Viewport } from "../draw/viewport.js";
+import { percent } from "../format.js";
+import { paintSheets } from "../maps/paint.js";
+import { measureName, scoreOf } from "../run/frames.js";
+
+/** @import {Painter} from "../draw/painter.js" */
+/** @import {Shown} from "../draw/picture.js" */
+/** @import {Stage} from "../draw/stage.js" */
+/** @import {Box} from "../draw/viewport.js" */
+/** @import {Sheet} from "../maps/sheets.js" */
+
+/** @typedef {{stage: Stage, title: string, sheets?: Sheet[]}} Figure */
+
+/** A slide's proportions; twice this is full HD. */
+export const SIZE = { width: 960, height: 540 };
+const [MARGIN, HEADING, LEGEND] = [20, 52, 26];
+const MAPS_SHARE = 0.44;
+
+/**
+ * @param {Painter} painter
+ * @param {Figure} figure
+ */
+function paintFigure(painter, { stage, title, sheets }) {
+  const theme = { ...stage.theme, mark: 1 };
+  const own = stage.shown.find((pane) => pane.selected);
+  if (!own) return;
+  const legend = own.data.classNames.length > 0 ? LEGEND : 0;
+  const whole = SIZE.width - 2 * MARGIN;
+  const width = sheets ? Math.round(whole * (1 - MAPS_SHARE)) : whole;
+  const height = SIZE.height - HEADING - legend - MARGIN / 2;
+  const boxes = paneBoxes(width, height, stage.shown.length);
+  const panes = stage.shown.map((pane, index) => {
+    const box = {
+      ...boxes[index],
+      left: boxes[index].left + MARGIN,
+      top: boxes[index].top + HEADING,
+    };
+    const viewport = new Viewport(box, pane.viewport.bounds, own.plane.units);
+    return { ...pane, theme, viewport, pixels: pane.nodes.map((node) => viewport.toPixels(node)) };
+  });
+  paintPicture(painter, panes, stage.extras);
+  paintHeading(painter, title, panes);
+  if (sheets && own.frame) {
+    const box = { left: width + 2 * MARGIN, top: HEADING, width: whole - width - MARGIN, height };
+    paintSheets(painter, box, { sheets, theme, header: own.frame.header });
+  }
+  paintLegend(painter, own, { left: MARGIN, top: HEADING + height, width: whole, height: legend });
+}
+
+/**
+ * @param {Painter} painter
+ * @param {string} title
+ * @param {Shown[]} panes
+ */
+function paintHeading(painter, title, panes) {
+  const [{ frame, name, color, theme, titled, view }] = panes;
+  const step = `step ${Math.max(...panes.map((pane) => pane.frame?.step ?? 0))}`;
+  // In a comparison, each pane states its own method and FVU.
+  const score = frame && !titled && `${name} · ${measureName(frame)} ${percent(scoreOf(frame))}`;
+  const facts = frame && !view.race ? [score, step].filter(Boolean).join(" · ") : "";
+  const small = { color: titled ? theme.muted : color, size: 16, weight: 600 };
+  const large = { color: theme.ink, size: 21, weight: 700 };
+  const room = SIZE.width - 3 * MARGIN - textWidth(facts, small, theme);
+  const baseline = 0.68 * HEADING;
+  painter.text(shorten(title, room, large, theme), MARGIN, baseline, large);
+  painter.text(facts, SIZE.width - MARGIN, baseline, { ...small, align: "end" });
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Shown} pane
+ * @param {Box} box
+ */
+function paintLegend(painter, { data: { classNames }, view, theme, labels }, box) {
+  const style = { color: theme.ink, size: 13 };
+  const colorsAreNodes = labels && view.layers.includes("colors") && !view.race;
+  const [SWATCH, GAP, LONGEST, LAST_WORDS] = [14, 16, 180, 90];
+  const y = box.top + 0.62 * box.height;
+  let x = box.left;
+  for (const [index, name] of classNames.entries()) {
+    const text = shorten(name, LONGEST, style, theme);
+    const end = x + SWATCH + textWidth(text, style, theme);
+    if (end > box.left + box.width - (index < classNames.length - 1 ? LAST_WORDS : 0)) {
+      return painter.text(`and ${classNames.length - index} more`, x, y + 4.5, style);
+    }
+    const fill = colorsAreNodes ? theme.ink : classColor(index);
+    painter.shape((pen) => mark(pen, index, x + 5, y, 4.5), { fill });
+    painter.text(text, x + SWATCH, y + 4.5, style);
+    x = end + GAP;
+  }
+}
+
+/**
+ * Gives a function that paints a figure on the canvas.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} density
+ */
+export function figurePainter(canvas, density) {
+  const painter = new CanvasPainter(canvas);
+  /** @param {Figure} figure */
+  return (figure) => {
+    painter.begin(SIZE, density, figure.stage.theme);
+    paintFigure(painter, figure);
+  };
+}
+
+/** @param {Figure} figure */
+export function figureSvg(figure) {
+  const painter = new SvgPainter(SIZE, figure.stage.theme, figure.title);
+  paintFigure(painter, figure);
+  return String(painter);
+}

@@ -1,0 +1,157 @@
+/** Python that repeats the runs on show with the library. Users' text goes only into string literals. */
+import { pointRows } from "../scene/data.js";
+import { runFields } from "../scene/methods.js";
+import { origins } from "../tables/reading.js";
+
+/** @import {Frame} from "../run/frames.js" */
+/** @import {Data} from "../scene/data.js" */
+/** @import {Method} from "../scene/scene.js" */
+
+/** @type {Record<string, string>} */
+const ESTIMATORS = { som: "SOM", gsom: "GSOM", pca: "StepwisePCA" };
+/** More than this are read from a file. */
+const MOST_VALUES_WRITTEN = 40_000;
+const LINE_LENGTH = 96;
+
+/** Source code, as against a string to be quoted. */
+class Code extends String {}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function literal(value) {
+  if (value instanceof Code) return String(value);
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (value === null) return "None";
+  if (typeof value !== "object") return JSON.stringify(value); // JSON's escapes are Python's too.
+  const items = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${items.map(([key, item]) => `${literal(key)}: ${literal(item)}`).join(", ")}}`;
+}
+
+/**
+ * @param {string} name
+ * @param {unknown[]} values
+ * @param {Record<string, unknown>} keywords
+ */
+function call(name, values, keywords = {}) {
+  const named = Object.entries(keywords).filter(([, value]) => value !== undefined);
+  const all = [...values.map(literal), ...named.map(([key, value]) => `${key}=${literal(value)}`)];
+  const line = all.join(", ");
+  return line.length < 70 ? `${name}(${line})` : `${name}(\n    ${all.join(",\n    ")},\n)`;
+}
+
+/** @param {number[][]} rows */
+function array(rows) {
+  const lines = [""];
+  for (const row of rows.map((it) => ` ${literal(it)},`)) {
+    const last = lines.length - 1;
+    if (lines[last] && lines[last].length + row.length > LINE_LENGTH) lines.push(row);
+    else lines[last] += row;
+  }
+  return `np.array([\n${lines.map((line) => `   ${line}\n`).join("")}], dtype=float)`;
+}
+
+/**
+ * @param {Data} data
+ * @param {string} exportName The file that the points are saved as.
+ * @returns {{uses: string, lines: string[]}}
+ */
+function loading(data, exportName) {
+  if (data.pattern) {
+    const { name, ...recipe } = data.pattern;
+    return { uses: "make_pattern", lines: [`X = ${call("make_pattern", [name], recipe)}`] };
+  }
+  const { source, choices = {} } = origins.get(data.points) ?? {};
+  if (source?.dataset && Object.keys(choices).length === 0) {
+    return {
+      uses: "load_dataset",
+      lines: [`X = ${call("load_dataset", [source.dataset])}.points`],
+    };
+  }
+  if (source?.isFile) {
+    const { sheet, header, decimal, keep } = choices;
+    const reading = { sheet, decimal, header: header && header === "true" };
+    const lines = [
+      `table = ${call("read_table", [source.name], reading)}`,
+      `data = ${call("table.select", [data.columns], { label: data.label ?? "", keep })}`,
+      "X = data.points",
+    ];
+    return { uses: "read_table", lines };
+  }
+  if (data.points.length <= MOST_VALUES_WRITTEN) {
+    return { uses: "", lines: [`X = ${array(pointRows(data))}`] };
+  }
+  const lines = [
+    "# First save the points under this name: Export, Tables, Save CSV.",
+    `X = ${call("read_table", [exportName])}.select().points`,
+  ];
+  return { uses: "read_table", lines };
+}
+
+/**
+ * @param {{method: Method, name: string, frame?: Frame}} run
+ * @param {boolean} isPrepared
+ */
+function training({ method, name, frame }, isPrepared) {
+  const { model, resume, per_sample } = runFields(method);
+  const { kind, shape, ...settings } = model;
+  const lines = [];
+  if (method.start) {
+    const start = array(method.start.nodes);
+    lines.push(`start = ${isPrepared ? `preparation.transform(${start})` : start}`);
+    settings.init = new Code("start");
+  }
+  const sides = Array.isArray(shape) ? new Code(`(${shape.join(", ")})`) : shape;
+  lines.push(`model = ${call(ESTIMATORS[kind], [], { shape: sides, ...settings })}`);
+
+  const measure = frame?.header.measure ?? "fvu";
+  const words = measure === "fvu" ? "FVU" : "node FVU";
+  // `scaled_nodes` is the server's own note.
+  const record = resume && { ...resume, scaled_nodes: undefined };
+  const steps = call("model.steps", [new Code("X")], { resume: record, per_sample });
+  if (resume || per_sample || kind === "pca") {
+    lines.push(`*_, last = ${steps}`, `print(${literal(`${name}: ${words}`)}, last.${measure})`);
+  } else {
+    lines.push(
+      "model.fit(X)  # model.labels_ has each point's node, and model.nodes_ the map.",
+      `print(${literal(`${name}: ${words}`)}, model.${measure}_)`,
+    );
+  }
+  if (frame && !frame.stop) {
+    lines.push(
+      `frames = ${steps}`,
+      `frame = next(frame for frame in frames if frame.step == ${frame.step})`,
+      `print(${literal(`${name} at step ${frame.step}: ${words}`)}, frame.${measure})`,
+    );
+  }
+  return lines;
+}
+
+/**
+ * @param {Data} data
+ * @param {{method: Method, name: string, frame?: Frame}[]} runs
+ * @param {string} exportName
+ */
+export function pythonCode(data, runs, exportName) {
+  const { uses, lines } = loading(data, exportName);
+  const isPrepared = Object.values(data.preparation ?? {}).some((it) => it && it !== "none");
+  if (isPrepared) {
+    lines.push(
+      `preparation = ${call("Preparation", [], data.preparation)}`,
+      "X = preparation.fit_transform(X)  # inverse_transform gives nodes their units back.",
+    );
+  }
+  const classes = runs.map(({ method }) => ESTIMATORS[method.model.kind]);
+  const names = [...new Set([...classes, isPrepared && "Preparation", uses])]
+    .filter(Boolean)
+    .sort();
+  const needsNumpy = !uses || runs.some(({ method }) => method.start);
+  const blocks = [
+    [...(needsNumpy ? ["import numpy as np"] : []), `from somlab.core import ${names.join(", ")}`],
+    lines,
+    ...runs.map((run) => training(run, isPrepared)),
+  ];
+  return `${blocks.map((block) => block.join("\n")).join("\n\n")}\n`;
+}

@@ -1,0 +1,149 @@
+/** Paints sheets with their titles and colour scales, for the card and for exported pictures. */
+import { between } from "../draw/geometry.js";
+import { shorten } from "../draw/lettering.js";
+import { mark, polygon, rectangle } from "../draw/painter.js";
+import { channels, classColor, toHex } from "../draw/palette.js";
+import { number } from "../format.js";
+import { layTiles } from "./tiles.js";
+
+/** @import {Painter} from "../draw/painter.js" */
+/** @import {Theme} from "../draw/palette.js" */
+/** @import {Box} from "../draw/viewport.js" */
+/** @import {Header} from "../run/frames.js" */
+/** @import {Sheet} from "./sheets.js" */
+/** @import {Tile} from "./tiles.js" */
+
+const SHADES = 48;
+const [DARK_INK, LIGHT_INK] = ["#1b2233", "#ffffff"];
+
+/** @param {string[]} stops From pale to dark, so that the order survives any colour blindness. */
+function ramp(...stops) {
+  return Array.from({ length: SHADES }, (_, shade) => {
+    const place = (shade / (SHADES - 1)) * (stops.length - 1);
+    const stop = Math.min(Math.floor(place), stops.length - 2);
+    return toHex(between(channels(stops[stop]), channels(stops[stop + 1]), place - stop));
+  });
+}
+
+/** @type {Record<string, string[]>} */
+const RAMPS = {
+  u_matrix: ramp("#f6f8e4", "#b5dfc4", "#55aec0", "#2c66a8", "#23306e"),
+  hits: ramp("#e6eefb", "#9dbdee", "#3f74cf", "#23408e"),
+  planes: ramp("#fdf2cf", "#f8b767", "#e2645a", "#9c2f7c", "#46206e"),
+};
+
+/**
+ * @param {Painter} painter
+ * @param {Box} box
+ * @param {{sheets: Sheet[], header: Header, theme: Theme}} content
+ * @returns {Tile[]}
+ */
+export function paintSheets(painter, box, { sheets, header, theme }) {
+  const type = (sheets.length > 1 ? 10.5 : 12) * theme.mark;
+  const tiles = layTiles(header, box, sheets.length, type);
+  for (const [index, sheet] of sheets.entries()) {
+    const tile = tiles[index];
+    const style = { color: theme.ink, size: type, weight: 600 };
+    const title = shorten(sheet.title, tile.box.width, style, theme);
+    const middle = tile.left + tile.width / 2;
+    painter.text(title, middle, tile.top - 0.55 * type, { ...style, align: "center" });
+    (sheet.kind === "majority" ? paintClasses : paintValues)(painter, tile, sheet, theme);
+  }
+  return tiles;
+}
+
+/**
+ * One shape a colour: a large map has thousands of cells.
+ * @param {Painter} painter
+ * @param {Tile} tile
+ * @param {string[]} fills
+ */
+function paintCells(painter, tile, fills) {
+  const isRoomy = tile.pitch > 12;
+  for (const fill of new Set(fills)) {
+    painter.shape(
+      (pen) => {
+        for (const [node, own] of fills.entries()) {
+          if (own === fill) polygon(pen, tile.cell(node, isRoomy ? 1 - 1 / tile.pitch : 1));
+        }
+      },
+      // Small cells touch, and a hairline hides the seams between them.
+      { fill, stroke: isRoomy ? undefined : fill, width: 0.6 },
+    );
+  }
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Tile} tile
+ * @param {Sheet} sheet
+ * @param {Theme} theme
+ */
+function paintValues(painter, tile, sheet, theme) {
+  const values = sheet.values.map(Number);
+  const isCount = sheet.kind === "hits";
+  const colors = RAMPS[sheet.kind];
+  const [low, high] = [isCount ? 0 : Math.min(...values), Math.max(...values)];
+  // Values that differ only by rounding must not be painted as a pattern.
+  const span = high - low > 1e-12 * Math.abs(high) ? high - low : Infinity;
+  const shades = values.map((value) => Math.round(((value - low) / span) * (SHADES - 1)));
+  const fills = shades.map((it, node) => (isCount && !values[node] ? theme.grid : colors[it]));
+  paintCells(painter, tile, fills);
+
+  const size = Math.min(tile.type, (1.25 * tile.pitch) / Math.max(2.4, String(high).length));
+  if (isCount && size >= 7.5) {
+    for (const [node, value] of values.entries()) {
+      const [x, y] = tile.center(node);
+      const color = shades[node] > 0.58 * SHADES ? LIGHT_INK : DARK_INK;
+      if (value > 0)
+        painter.text(String(value), x, y + 0.36 * size, { color, size, align: "center" });
+    }
+  }
+  paintScale(painter, tile, colors, [low, high], theme);
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Tile} tile
+ * @param {string[]} colors
+ * @param {[number, number]} range
+ * @param {Theme} theme
+ */
+function paintScale(painter, tile, colors, [low, high], theme) {
+  const { type, box } = tile;
+  const width = Math.min(Math.max(tile.width, 6 * type), box.width, 16 * type);
+  const left = box.left + (box.width - width) / 2;
+  const top = tile.bottom + 0.5 * type;
+  const step = width / colors.length;
+  for (const [shade, fill] of colors.entries()) {
+    const strip = { left: left + shade * step, top, width: step + 0.5, height: 0.5 * type };
+    painter.shape((pen) => rectangle(pen, strip), { fill });
+  }
+  // Enough digits to tell the two ends apart.
+  const digits = [3, 4, 6, 9].find((digits) => number(low, digits) !== number(high, digits)) ?? 3;
+  const style = { color: theme.muted, size: 0.92 * type };
+  painter.text(number(low, digits), left, top + 1.55 * type, style);
+  painter.text(number(high, digits), left + width, top + 1.55 * type, { ...style, align: "end" });
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Tile} tile
+ * @param {Sheet} sheet
+ * @param {Theme} theme
+ */
+function paintClasses(painter, tile, { values }, theme) {
+  paintCells(
+    painter,
+    tile,
+    values.map((index) => (index === null ? theme.grid : classColor(index))),
+  );
+  painter.shape(
+    (pen) => {
+      for (const [node, index] of values.entries()) {
+        if (index !== null) mark(pen, index, ...tile.center(node), 0.17 * tile.pitch);
+      }
+    },
+    { fill: LIGHT_INK },
+  );
+}

@@ -1,0 +1,175 @@
+/** The ways in: a file, pasted cells, one of the papers' data sets, or a drawing put aside. */
+import { ApiError, ask, wasCancelled } from "../api.js";
+import { fill, html, icon } from "../dom.js";
+import { count } from "../format.js";
+import { readShelf } from "../scene/autosave.js";
+import { openEarlier } from "../scene/keeping.js";
+import { openDocument } from "../scene/link.js";
+import { openDialog } from "../ui/dialog.js";
+import { attempt } from "../ui/notice.js";
+import { openPreview } from "./preview.js";
+import { readTable, sceneIn, snapshot, tableData } from "./reading.js";
+import { showTable, TABLE_PREPARATION } from "./showing.js";
+
+/** @import {Applet} from "../applet.js" */
+
+/** @typedef {{value: string, label: string, description: string, credit: string, rows: number, status: string}} Dataset */
+
+const MB = 1e6;
+const isEmbed = () => document.body.dataset.page === "embed";
+
+/**
+ * Opens a scene at once, and a table in the preview.
+ * @param {Applet} applet
+ * @param {File | string} given
+ */
+export async function take(applet, given) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const isFile = given instanceof File;
+  const { max_file_mb, max_request_mb } = applet.options.limits;
+  // The server refuses a larger file by its length, so it need never be in memory.
+  const isSmall = !isFile || given.size <= Math.max(max_file_mb, max_request_mb) * MB;
+  const bytes = isFile ? (isSmall ? await snapshot(given) : given) : new Blob([given]);
+  const saved = isSmall && (await sceneIn(bytes));
+  if (saved) {
+    const { scene, step } = await openDocument(saved);
+    return applet.open({
+      scene: isEmbed() ? { ...scene, embed: applet.scene.embed } : scene,
+      step,
+    });
+  }
+  const source = { name: isFile ? given.name : "Pasted cells", bytes, isFile };
+  openPreview(applet, { source, choices: {} });
+}
+
+/** @param {Applet} applet */
+export function open(applet) {
+  /** @param {File | string | undefined} given */
+  const hand = (given) => given && attempt(() => take(applet, given));
+  const picker = html("input", {
+    type: "file",
+    hidden: true,
+    onchange: () => hand(picker.files?.[0]),
+  });
+  const choose = html(
+    "button",
+    { type: "button", class: "button primary", onclick: () => picker.click() },
+    icon("open"),
+    "Choose a file…",
+  );
+  const read = html(
+    "button",
+    { type: "button", class: "button", disabled: true, onclick: () => hand(cells.value) },
+    "Read the cells",
+  );
+  const cells = html("textarea", {
+    "aria-label": "Cells from a spreadsheet",
+    placeholder: "Paste cells from a spreadsheet",
+    spellcheck: "false",
+    wrap: "off",
+    oninput() {
+      read.disabled = cells.value.trim() === "";
+    },
+    /** @param {ClipboardEvent} event A whole table skips the box, which it could freeze. */
+    onpaste(event) {
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      if (cells.value !== "" || !text.trim().includes("\n")) return;
+      event.preventDefault();
+      hand(text);
+    },
+  });
+  const sets = html("div");
+  const earlier = html("div", { class: "earlier", hidden: true });
+  const dialog = openDialog(
+    "Open data",
+    "open-dialog",
+    html(
+      "div",
+      { class: "ways-in" },
+      html(
+        "div",
+        { class: "drop-zone" },
+        choose,
+        picker,
+        html("p", {}, "or drop one anywhere on the page"),
+        html(
+          "p",
+          { class: "hint" },
+          "CSV, text, Excel, JSON, ARFF, LRN, SOM_PAK, or a saved scene",
+        ),
+      ),
+      html("div", { class: "paste-zone" }, cells, read),
+    ),
+    earlier,
+    html("h3", {}, "The papers’ data sets"),
+    sets,
+    html("p", { class: "hint" }, "The server reads your file and keeps nothing of it."),
+  );
+  choose.focus();
+  listDatasets(applet, dialog, sets);
+  if (!isEmbed()) offerEarlier(applet, dialog, earlier);
+}
+
+/**
+ * @param {Applet} applet
+ * @param {HTMLDialogElement} dialog
+ * @param {HTMLElement} place
+ */
+async function offerEarlier(applet, dialog, place) {
+  if (!(await readShelf("earlier").catch(() => undefined))) return;
+  const onclick = () => {
+    dialog.close();
+    attempt(() => openEarlier(applet));
+  };
+  fill(
+    place,
+    html("p", {}, "A drawing of yours was put aside when you opened a link."),
+    html("button", { type: "button", class: "button", onclick }, "Bring it back"),
+  ).hidden = false;
+}
+
+/**
+ * @param {Applet} applet
+ * @param {HTMLDialogElement} dialog
+ * @param {HTMLElement} place
+ */
+async function listDatasets(applet, dialog, place) {
+  const failure = html("p", { class: "problem", role: "alert" });
+  /** @param {unknown} error */
+  const fail = (error) => {
+    if (error instanceof ApiError) failure.textContent = error.message;
+    else if (!wasCancelled(error)) throw error;
+  };
+  const closing = new AbortController();
+  dialog.addEventListener("close", () => closing.abort());
+
+  /** @param {Dataset} dataset */
+  const item = ({ value, label, description, credit, rows, status }) => {
+    const usual = status === "missing" ? "Unavailable" : count(rows, "row");
+    const size = html("span", { class: "size" }, usual);
+    const load = async () => {
+      const origin = { source: { name: label, dataset: value }, choices: {} };
+      const table = await readTable(origin, closing.signal);
+      dialog.close();
+      showTable(applet, tableData(table, { ...origin, usual: table.features }, TABLE_PREPARATION));
+    };
+    // A missing one can be asked for too: the answer says where to put its file.
+    const onclick = async () => {
+      size.textContent = status === "downloadable" ? "Downloading…" : "Reading…";
+      await load().catch(fail);
+      size.textContent = usual;
+    };
+    const button = html(
+      "button",
+      { type: "button", "data-status": status, title: credit, onclick },
+      html("strong", {}, label),
+      " ",
+      size,
+      html("span", { class: "hint" }, description),
+    );
+    return html("li", {}, button);
+  };
+  const list = html("ul", { class: "datasets" });
+  fill(place, list, failure);
+  await ask("datasets").then(({ datasets }) => fill(list, ...datasets.map(item)), fail);
+}

@@ -1,0 +1,118 @@
+/** Asks the server to read a table, and remembers where each set of points came from. */
+import { ApiError, ask } from "../api.js";
+import { makeData, NONE } from "../scene/data.js";
+
+/** @import {PackedPoints, Preparation} from "../scene/data.js" */
+
+/**
+ * @typedef {{name: string, bytes?: Blob, isFile?: boolean, dataset?: string}} Source
+ *
+ * @typedef {object} Choices The query of /api/table.
+ * @property {string} [sheet]
+ * @property {string} [header]
+ * @property {string} [decimal]
+ * @property {string[]} [features]
+ * @property {string[]} [ignore]
+ * @property {string} [label]
+ * @property {string[]} [keep]
+ *
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {"feature" | "label" | "ignored"} role
+ * @property {"number" | "text" | "empty"} kind
+ * @property {string | null} reason
+ * @property {number} missing
+ * @property {number} problem_count
+ * @property {{row: number, value: string}[]} problems
+ *
+ * @typedef {object} Table docs/http-api-tables.md describes it.
+ * @property {string[]} sheets
+ * @property {string | null} sheet
+ * @property {string[]} notes
+ * @property {string} [credit]
+ * @property {number} total_rows
+ * @property {Column[]} columns
+ * @property {{source_rows: number[], cells: string[][]}} preview
+ * @property {string[]} features
+ * @property {string | null} label
+ * @property {{value: string, count: number}[]} label_values
+ * @property {PackedPoints} points
+ * @property {number} rows
+ * @property {number} dropped_rows
+ * @property {number} filtered_rows
+ * @property {number[]} source_rows
+ * @property {string[]} class_names
+ * @property {(number | null)[] | null} classes
+ *
+ * @typedef {{source: Source, choices: Choices, usual?: string[]}} Origin `usual`: the default features.
+ */
+
+/** @type {WeakMap<Float64Array, Origin>} It lasts until the points are edited or the page reloads. */
+export const origins = new WeakMap();
+
+/**
+ * @param {Origin} origin
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Table>}
+ */
+export function readTable({ source, choices }, signal) {
+  const query = new URLSearchParams(
+    Object.entries(choices).flatMap(([key, values]) =>
+      // An empty list must not read as no choice at all.
+      values === undefined ? [] : [values.length > 0 ? values : ""].flat().map((it) => [key, it]),
+    ),
+  );
+  const route = source.dataset ? `datasets/${source.dataset}` : "table";
+  return ask(`${route}?${query}`, source.bytes, signal);
+}
+
+/**
+ * @param {Table} table
+ * @param {Origin} origin
+ * @param {Preparation} preparation
+ */
+export function tableData(table, origin, preparation) {
+  const data = makeData(table.points, {
+    preparation,
+    name: origin.source.name,
+    columns: table.features,
+    label: table.label ?? undefined,
+    classNames: table.class_names,
+    classes: table.classes ? new Int32Array(table.classes.map((it) => it ?? NONE)) : undefined,
+    ids: new Int32Array(table.source_rows),
+    dropped_rows: table.dropped_rows || undefined,
+    filtered_rows: table.filtered_rows || undefined,
+  });
+  origins.set(data.points, origin);
+  return data;
+}
+
+/**
+ * A copy of the file's bytes, since each change of a choice sends them again.
+ * @param {File} file
+ */
+export async function snapshot(file) {
+  try {
+    return new Blob([await file.arrayBuffer()]);
+  } catch {
+    throw new ApiError(`“${file.name}” cannot be read. Is it a folder?`, false);
+  }
+}
+
+/**
+ * The scene that the bytes hold, if they hold one. A JSON table may have a `version` and `data`
+ * too, but its data are rows or columns.
+ * @param {Blob} bytes
+ */
+export async function sceneIn(bytes) {
+  if (!(await bytes.slice(0, 1000).text()).trimStart().startsWith("{")) return undefined;
+  const text = await bytes.text();
+  if (!text.includes('"version"')) return undefined;
+  try {
+    const { version, data } = JSON.parse(text);
+    const isScene = Number.isInteger(version) && (data.points || data.pattern);
+    return isScene ? new Blob([text], { type: "application/json" }) : undefined;
+  } catch {
+    return undefined; // The table reader says where the JSON breaks.
+  }
+}
