@@ -1,6 +1,7 @@
 """Reading a file, by format; then the largest table through the library, HTTP and the command."""
 
 import io
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,8 +20,13 @@ from tests.servers import running_server
 from tests.workbooks import xlsx
 
 SIZES = (20_000, 200_000)
-# Workbooks and commands run in other processes, which this one's CPU time would miss.
 wall_time = partial(best_time, budget=0, clock=time.perf_counter)
+# A workbook is read by a child process, whose CPU time counts too.
+cpu_time = partial(best_time, clock=lambda: time.process_time() + sum(os.times()[2:4]))
+
+
+def read(data: bytes) -> object:
+    return read_table(data).select()
 
 
 def measurements(n_rows: int) -> pd.DataFrame:
@@ -50,8 +56,8 @@ FORMATS: dict[str, Format] = {
 def by_format(name: str, frames: list[pd.DataFrame]) -> list[str]:
     write, peer = FORMATS[name]
     files = [write(frame) for frame in frames]
-    small, large = (wall_time(lambda data=data: read_table(data).select()) for data in files)  # type: ignore[misc]
-    told = wall_time(lambda: peer(io.BytesIO(files[-1])))
+    small, large = (cpu_time(partial(read, data)) for data in files)
+    told = cpu_time(lambda: peer(io.BytesIO(files[-1])))
     return [name, duration(small), duration(large), f"{large / small:.1f}×", f"{large / told:.1f}×"]
 
 
@@ -87,8 +93,8 @@ def report() -> str:
     frames = [measurements(n_rows) for n_rows in SIZES]
     sizes = [f"{n_rows:,} rows" for n_rows in SIZES]
     formats = table(
-        ["10 columns", *sizes, "Growth", "Time against pandas"],
+        ["CPU time, 10 columns", *sizes, "Growth", "Time against pandas"],
         [by_format(name, frames) for name in FORMATS],
     )
-    interfaces = table([f"{sizes[-1]} of CSV, 20 nodes", "Time"], by_interface(frames[-1]))
+    interfaces = table([f"{sizes[-1]} of CSV, 20 nodes", "Wall time"], by_interface(frames[-1]))
     return f"{formats}\n\n{interfaces}"

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from somlab.core.lazy import lazy
 from somlab.core.tables.grid import quoted
 from somlab.core.tables.numbers import NO_VALUE, Numbers
 
@@ -43,7 +43,7 @@ class Column:
     numbers: Numbers
     row_numbers: list[int]
 
-    @cached_property
+    @lazy
     def values(self) -> NDArray[np.float64]:
         """The numbers that are present."""
         return self.numbers.values[~np.isnan(self.numbers.values)]
@@ -79,7 +79,7 @@ class Column:
             problems.append(Problem(row, value[:200], message))
         return problems
 
-    @cached_property
+    @lazy
     def classes(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct values in order, and each row's index into them; -1 where it has none."""
         name_of = {cell: _class_name(cell) for cell in set(self.cells)}
