@@ -17,7 +17,7 @@ from somlab.app.errors import explain_invalid
 from somlab.app.limits import Limits
 from somlab.app.schemas.base import Schema
 from somlab.app.schemas.data import PreparationSettings
-from somlab.app.schemas.models import ModelSettings, PcaSettings, Resume, SomSettings
+from somlab.app.schemas.models import Count, ModelSettings, PcaSettings, Resume, Seed, SomSettings
 from somlab.app.schemas.points import Points, pack_points
 from somlab.app.schemas.requests import Index, PatternRequest, RunRequest
 from somlab.core import INITIALIZATIONS, RULES, InputError, make_pattern
@@ -163,6 +163,8 @@ class View(Schema):
     explain: bool | None = None
     live: bool | None = None
     race: bool | None = None
+    restarts: Count | None = None
+    race_seed: Seed | None = None
     map: Literal["u_matrix", "hits", "planes", "majority"] | None = None
     first_plane: Index | None = None
 

@@ -10,6 +10,7 @@ from somlab.app.schemas.studies import RaceRequest, StartsRequest
 from somlab.core import GSOM, SOM, Frame, Preparation, measures
 from somlab.core.studies.racing import Lineup, Race
 from somlab.core.studies.starts import Trial
+from somlab.core.studies.statistics import beats
 from somlab.core.studies.sweeping import Sweep
 
 Line = dict[str, Any]
@@ -89,6 +90,7 @@ def race_lines(request: RaceRequest, lineup: Lineup) -> Lines:
             yield None
             continue
         line: Line = {"restart": len(fvus), "seed": seeds[len(fvus)], "fvu": last.error}
+        line["beats_pci"] = bool(beats(last.error, rival_fvus[0]))
         if len(fvus) < n_drawn:
             line["nodes"] = track.data.in_original_units(last.nodes)
         fvus.append(last.error)

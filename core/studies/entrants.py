@@ -54,7 +54,8 @@ def check_starts(names: Iterable[str], lattice: Lattice, what: str) -> list[str]
 
 def rivals_of(model: SOM, names: Iterable[str] | None) -> dict[str, Entrant]:
     """PCI; then those named, or every start that fits and GSOM; then the model's own start."""
-    lattice = model.plan().lattice
+    plan = model.plan()
+    lattice = plan.lattice
     can_grow = lattice.name == "chain"
     if names is None:
         names = starts_that_fit(lattice) + ["gsom"] * can_grow
@@ -67,7 +68,9 @@ def rivals_of(model: SOM, names: Iterable[str] | None) -> dict[str, Entrant]:
     if "gsom" in wanted:
         if not can_grow:
             raise InputError(f"GSOM grows a chain, so it cannot race on a {lattice.name} lattice.")
-        grower = GSOM(lattice.n_nodes, width=model.width, random_state=model.random_state)
+        # GSOM has one width, and only the B-spline, which at width 1 moves the winner alone.
+        width = 1.0 if model.neighborhood == "winner" else plan.last_width
+        grower = GSOM(lattice.n_nodes, width=width, random_state=model.random_state)
         rivals["gsom"] = Entrant("GSOM", grower)
     if not isinstance(model.init, str):
         rivals["custom"] = Entrant(check_initialization(model.init).label, model)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -80,7 +79,7 @@ class Race:
     def worst(self) -> Restart:
         return self.restart(self._ranking[-1])
 
-    @cached_property
+    @property
     def _ranking(self) -> list[int]:
         return list(np.argsort(self.fvus, kind="stable").tolist())
 

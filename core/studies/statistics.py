@@ -32,9 +32,12 @@ def ties(fvus: Floats | float, rival: float) -> NDArray[np.bool_]:
     return np.asarray(np.abs(fvus - rival) <= max(_RELATIVE_TIE * rival, _ABSOLUTE_TIE))
 
 
+def beats(fvus: Floats | float, rival: float) -> NDArray[np.bool_]:
+    return ~ties(fvus, rival) & (fvus < rival)
+
+
 def standing(fvus: Floats, rival: float) -> Standing:
-    tied, n = ties(fvus, rival), len(fvus)
-    n_below, n_equal = int((~tied & (fvus < rival)).sum()), int(tied.sum())
+    n, n_below, n_equal = len(fvus), int(beats(fvus, rival).sum()), int(ties(fvus, rival).sum())
     return Standing(
         n_below / n,
         wilson_interval(n_below, n),

@@ -12,7 +12,8 @@ def verdict(against_pci: Standing, n_restarts: int, champion: str | None) -> str
     ending = f", and {champion} does best of all." if champion else "."
 
     if 2 * equal > n_restarts > 1:
-        return f"PCI and RI mostly tie: {equal:,} of {starts} end with the same FVU as PCI{ending}"
+        tie = "tie" if equal == n_restarts else "mostly tie"
+        return f"PCI and RI {tie}: {equal:,} of {starts} end with the same FVU as PCI{ending}"
     # A side wins only if the interval of its share of the decided runs excludes a half.
     low, high = wilson_interval(below, below + above) if below + above else (0, 1)
     if low > 0.5:

@@ -1,5 +1,5 @@
 /** The parts that load only when they are first wanted, so that the first screen stays light. */
-import { connectionLost, ROOT } from "./api.js";
+import { ApiError, ROOT } from "./api.js";
 import { byId, html } from "./dom.js";
 import { listenForData } from "./tables/drops.js";
 import { attempt } from "./ui/notice.js";
@@ -14,6 +14,17 @@ import { attempt } from "./ui/notice.js";
 
 /** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
 const PARTS = [
+  { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
+  {
+    when: ({ view, methods }) =>
+      view.explain || view.node !== undefined || methods.some((it) => it.per_sample),
+    load: () => import("./draw/annotations.js"),
+  },
+  { when: ({ data }) => !data.pattern, load: () => import("./tools/roughen.js") },
+  {
+    when: ({ view }) => view.layers.includes("residuals"),
+    load: () => import("./ui/residuals.js"),
+  },
   {
     when: ({ view }) => view.explain,
     load: () => import("./ui/node-card.js"),
@@ -45,6 +56,7 @@ const OPENING = { load: () => import("./tables/open-dialog.js"), styles: ["cells
 /** @type {Record<string, Feature<{open: (applet: Applet) => unknown}>>} Opened by the button of that id. */
 const DIALOGS = {
   open: OPENING,
+  present: { load: () => import("./ui/present.js"), styles: ["present"] },
   export: { load: () => import("./export/dialog.js"), styles: ["cells", "export"] },
 };
 
@@ -72,7 +84,12 @@ export async function loadFeature({ load, styles = [] }) {
     return (await Promise.all([load(), Promise.all(styles.map(loadStyles))]))[0];
   } catch (error) {
     for (const name of styles) sheets.delete(name);
-    throw error instanceof SyntaxError ? error : connectionLost();
+    if (error instanceof SyntaxError) throw error;
+    // A browser may remember a failed import until the page is loaded again.
+    throw new ApiError(
+      "Part of the page could not be fetched. Reload it; your work is kept.",
+      false,
+    );
   }
 }
 
@@ -95,6 +112,9 @@ export function mountFeatures(applet) {
   listenForData(applet, (given) =>
     attempt(async () => (await loadFeature(OPENING)).take(applet, given)),
   );
+  const measures = { load: () => import("./ui/measures.js") };
+  const mountMeasures = () => attempt(async () => (await loadFeature(measures)).mount(applet));
+  byId("measures-fold").addEventListener("toggle", mountMeasures, { once: true });
   const diagnosis = byId("diagnosis-fold", HTMLDetailsElement);
   diagnosis.addEventListener("toggle", () => applet.store.showLayer("diagnosis", diagnosis.open));
   return Promise.all(mountWanted());

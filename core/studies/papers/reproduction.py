@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
@@ -10,6 +10,7 @@ from joblib import Parallel, delayed
 from somlab.core.checks import check_choice
 from somlab.core.datasets import DatasetUnavailableError, load_dataset
 from somlab.core.errors import InputError
+from somlab.core.lazy import lazy
 from somlab.core.studies.jobs import check_n_jobs
 from somlab.core.studies.papers import akinduko, haripriya, published
 from somlab.core.studies.papers.comparisons import Comparison, Lookup
@@ -64,7 +65,7 @@ class Reproduction:
     def record(self, experiment: Experiment) -> Row | None:
         return self.records.get(experiment.key)
 
-    @cached_property
+    @lazy
     def tables(self) -> dict[str, Comparison]:
         """Our values beside the published ones, for each part."""
         return {part: PARTS[part].compare(self.record) for part in self.parts}

@@ -19,6 +19,8 @@ import { classList, makeData, NONE, packPoints, pointRows, snap } from "./data.j
  * @property {boolean} [explain]
  * @property {boolean} [live]
  * @property {boolean} [race]
+ * @property {number} [restarts] Of the race.
+ * @property {number} [race_seed] Its first restart's; without it, the model's seed, or 0.
  * @property {"u_matrix" | "hits" | "planes" | "majority"} [map] Shown beside a 2-D map's canvas.
  * @property {number} [first_plane] The first of the features whose planes are shown.
  *

@@ -31,7 +31,8 @@ def test_every_run_repeats_alone(settings):
     assert [result.best.fvu, result.median.fvu, result.worst.fvu] == sorted(alone)[::4]
     for run in [*result.rivals.values(), result.best, result.median, result.worst]:
         assert run.model.fit(X).fvu_ == run.fvu
-    assert result.rivals["gsom"].fvu == GSOM(12).fit(X).fvu_
+    last_width = 2 if "schedule" in settings else 4
+    assert result.rivals["gsom"].fvu == GSOM(12, width=last_width).fit(X).fvu_
     assert (result.mean, result.std) == pytest.approx((np.mean(alone), np.std(alone, ddof=1)))
     assert result.rivals["pci"].ri.below == np.mean(np.less(alone, result.rivals["pci"].fvu))
 
