@@ -24,6 +24,12 @@ export const connectionLost = () =>
 /** @type {WeakMap<Float64Array, Blob>} */
 const packed = new WeakMap();
 
+/** @param {Data} data Base64 needs no escapes, and searching megabytes for them takes time. */
+function pointsJson(data) {
+  const { columns, float64 } = packPoints(data);
+  return new Blob([`{"columns":${columns},"float64":"`, float64, '"}']);
+}
+
 /**
  * A request body: the data's points and preparation beside `fields`. The points are encoded
  * once, however many requests carry them.
@@ -31,7 +37,7 @@ const packed = new WeakMap();
  * @param {object} fields
  */
 export function withPoints(data, fields = {}) {
-  const points = packed.get(data.points) ?? new Blob([JSON.stringify(packPoints(data))]);
+  const points = packed.get(data.points) ?? pointsJson(data);
   packed.set(data.points, points);
   const rest = JSON.stringify({ preparation: data.preparation, ...fields, points: null });
   return new Blob([rest.slice(0, -"null}".length), points, "}"], { type: "application/json" });

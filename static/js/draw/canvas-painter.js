@@ -25,10 +25,15 @@ export class CanvasPainter {
   constructor(canvas) {
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.#context = context;
+    let [startX, startY] = [0, 0];
     this.#pen = {
-      moveTo: (x, y) => context.moveTo(x, y),
+      moveTo(x, y) {
+        [startX, startY] = [x, y];
+        context.moveTo(x, y);
+      },
       lineTo: (x, y) => context.lineTo(x, y),
-      closePath: () => context.closePath(),
+      // Chromium's closePath slows as the path grows; with round ends, a line back looks the same.
+      closePath: () => context.lineTo(startX, startY),
       circle: (x, y, radius) => {
         context.moveTo(x + radius, y);
         context.arc(x, y, radius, 0, 2 * Math.PI);

@@ -187,7 +187,9 @@ export function paintMap(painter, pane) {
         for (const [a, b] of edges) line(pen, pixels[a], pixels[b]);
       };
   if (!isMesh) painter.shape(links, { stroke: theme.surface, width: width + 2.5, alpha: 0.7 });
-  painter.shape(links, { stroke: color, width });
+  // A mesh in full colour would hide the classes beneath it.
+  const alpha = isMesh && pane.data.classNames.length > 0 ? 0.45 : 1;
+  painter.shape(links, { stroke: color, width, alpha });
 
   const sprout = sproutOf(pane);
   const colored = view.layers.includes("colors") && pane.labels;

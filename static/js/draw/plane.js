@@ -30,12 +30,15 @@ export function planeOf(data, header, projection) {
   let points = data.points;
   if (width !== 2) {
     points = new Float64Array(2 * data.ids.length);
+    const row = new Float64Array(width);
     for (let i = 0; i < data.ids.length; i++) {
-      points.set(axes.project(data.points.subarray(i * width, (i + 1) * width)), 2 * i);
+      for (let j = 0; j < width; j++) row[j] = data.points[i * width + j];
+      const place = axes.project(row);
+      points[2 * i] = place[0];
+      points[2 * i + 1] = place[1];
     }
   }
-  const onto = projection ? "two of them" : "their first two principal components";
-  const caption = width > 2 ? `Projection of ${width} features on ${onto}` : undefined;
+  const caption = width > 2 ? `Projection of ${width} features` : undefined;
   return { ...axes, points, caption, extent: extentOf(points) };
 }
 

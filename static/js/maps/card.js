@@ -19,12 +19,12 @@ import {
   planesOnShow,
   sheetsOf,
 } from "./sheets.js";
-import { describeNode, openTextForm } from "./text-form.js";
+import { describeNode, openTextForm, speakNode, valueOnScale } from "./text-form.js";
 
 /** @import {Applet} from "../applet.js" */
 /** @import {Theme} from "../draw/palette.js" */
 /** @import {Frame} from "../run/frames.js" */
-/** @import {Kind, Maps, Sheet} from "./sheets.js" */
+/** @import {Kind, Mapped, Maps, Sheet} from "./sheets.js" */
 /** @import {Tile} from "./tiles.js" */
 
 /** @type {Record<string, [number, number]>} Rows up, and columns to the right. */
@@ -68,12 +68,13 @@ class MapCard {
   });
   #painter = new CanvasPainter(this.#canvas);
   #ring = svg("path", { id: "map-ring" });
+  #values = svg("g");
   #reading = html("p", { id: "map-reading", class: "hint" });
   #readout = html("p", { id: "map-readout" });
   #pages = html("div");
   #kinds;
   #size = { width: 0, height: 0 };
-  /** @type {{frame: Frame, maps: Maps} | undefined} The newest that the server has answered for. */
+  /** @type {Mapped | undefined} The newest that the server has answered for. */
   #shown;
   /** @type {Tile[]} */
   #tiles = [];
@@ -90,18 +91,18 @@ class MapCard {
       onChoose: (map) => store.look({ map: /** @type {Kind} */ (map) }),
     });
     const onclick = () => {
-      if (this.#shown) openTextForm(this.#shown.frame, this.#shown.maps, store.scene.view);
+      if (this.#shown) openTextForm(this.#shown, store.scene.view);
     };
     const rings = [
       svg("defs", {}, this.#ring),
       svg("use", { href: "#map-ring", class: "halo" }),
       svg("use", { href: "#map-ring" }),
+      this.#values,
     ];
     this.element = html(
       "section",
       { class: "card map-card", "aria-label": "The 2-D map" },
       html("header", {}, this.#kinds.element),
-      this.#reading,
       this.#pages,
       html("div", { class: "sheets" }, this.#canvas, svg("svg", { "aria-hidden": true }, ...rings)),
       html(
@@ -110,6 +111,7 @@ class MapCard {
         this.#readout,
         html("button", { type: "button", class: "button small", onclick }, "As a table"),
       ),
+      this.#reading,
     );
     new ResizeObserver(() => {
       this.#size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
@@ -143,7 +145,7 @@ class MapCard {
     const sheets = this.#sheets(shown?.frame, shown?.maps, view.map, view.first_plane);
     this.#label(sheets, applet.offers("maps"));
     this.#paint(sheets, this.#size, applet.stage.theme);
-    this.#point(this.#tiles, this.#hovered?.node ?? view.node, Boolean(frame?.projected));
+    this.#point(sheets, this.#tiles, this.#hovered?.node ?? view.node, Boolean(frame?.projected));
   }
 
   #sheets = onChange(
@@ -151,7 +153,7 @@ class MapCard {
       frame && maps ? sheetsOf(frame, maps, this.#applet.scene.view) : [],
   );
 
-  #label = onChange((/** @type {Sheet[]} */ _sheets, /** @type {boolean} */ free) => {
+  #label = onChange((/** @type {Sheet[]} */ sheets, /** @type {boolean} */ free) => {
     const { view, data } = this.#applet.scene;
     const kind = this.#shown ? kindOnShow(view, this.#shown.maps) : (view.map ?? "u_matrix");
     const { element, show } = this.#kinds;
@@ -165,7 +167,7 @@ class MapCard {
       "aria-label": `${KINDS[kind].label}. Arrow keys go from node to node.`,
       "data-step": this.#shown?.frame.step,
     });
-    assign(this.element, { "data-kind": kind });
+    this.element.style.setProperty("--pairs", String(Math.ceil(sheets.length / 2)));
     this.#pages.hidden = kind !== "planes" || data.columns.length <= PLANES_AT_ONCE;
     this.#pager(data.columns).show(String(planesOnShow(view, data.columns)[0]));
   });
@@ -197,29 +199,25 @@ class MapCard {
     },
   );
 
-  /** The ring lies over the canvas, so that moving it repaints no cell. */
+  /** The ring and the node's values lie over the canvas, so that moving them repaints no cell. */
   #point = onChange(
     (
+      /** @type {Sheet[]} */ sheets,
       /** @type {Tile[]} */ tiles,
-      /** @type {number | undefined} */ node,
-      /** @type {boolean} */ projected,
+      /** @type {number | undefined} */ node = -1,
+      /** @type {boolean} */ projected = false,
     ) => {
-      const words = this.#describe(node);
-      const cells = words && node !== undefined ? tiles.map((tile) => tile.cell(node)) : [];
+      const shown = this.#shown?.frame.nodes[node] && this.#shown;
+      const marked = shown ? tiles : [];
       const d = pathData((pen) => {
-        for (const cell of cells) polygon(pen, cell);
+        for (const tile of marked) polygon(pen, tile.cell(node));
       });
       assign(this.#ring, { d });
-      setText(this.#readout, words ?? (projected ? TOO_LARGE : PROMPT));
+      fill(this.#values, ...marked.map((tile, i) => valueOnScale(tile, sheets[i], node)));
+      const prompt = projected ? TOO_LARGE : PROMPT;
+      setText(this.#readout, shown ? describeNode(shown, node) : prompt);
     },
   );
-
-  /** @param {number | undefined} node */
-  #describe(node) {
-    if (node === undefined || !this.#shown?.frame.nodes[node]) return undefined;
-    const { frame, maps } = this.#shown;
-    return describeNode(frame, maps, sheetsOf(frame, maps, this.#applet.scene.view), node);
-  }
 
   #listen() {
     const { stage, store } = this.#applet;
@@ -265,9 +263,10 @@ class MapCard {
   #onKey(event) {
     const { store } = this.#applet;
     const move = MOVES[event.key];
-    const shape = this.#shown?.frame.header.shape;
+    const shown = this.#shown;
+    const shape = shown?.frame.header.shape;
     if (event.key === "Escape") store.look({ node: undefined });
-    if (!move || !Array.isArray(shape) || event.altKey || event.metaKey) return;
+    if (!move || !shown || !Array.isArray(shape) || event.altKey || event.metaKey) return;
     event.preventDefault();
     const from = store.scene.view.node;
     const place = from === undefined ? [0, 0] : [Math.floor(from / shape[1]), from % shape[1]];
@@ -277,6 +276,6 @@ class MapCard {
     const node = row * shape[1] + column;
     this.#hovered = undefined;
     store.look({ node });
-    announce(`Row ${row + 1}, column ${column + 1}. ${this.#describe(node)}`);
+    announce(`Row ${row + 1}, column ${column + 1}. ${speakNode(shown, store.scene.view, node)}`);
   }
 }

@@ -111,7 +111,7 @@ function paintValues(painter, tile, sheet, theme) {
  */
 function paintScale(painter, tile, colors, [low, high], theme) {
   const { type, box } = tile;
-  const width = Math.min(Math.max(tile.width, 6 * type), box.width, 16 * type);
+  const width = Math.min(Math.max(tile.width, 12 * type), box.width, 16 * type);
   const left = box.left + (box.width - width) / 2;
   const top = tile.bottom + 0.5 * type;
   const step = width / colors.length;
@@ -122,8 +122,8 @@ function paintScale(painter, tile, colors, [low, high], theme) {
   // Enough digits to tell the two ends apart.
   const digits = [3, 4, 6, 9].find((digits) => number(low, digits) !== number(high, digits)) ?? 3;
   const style = { color: theme.muted, size: 0.92 * type };
-  painter.text(number(low, digits), left, top + 1.55 * type, style);
-  painter.text(number(high, digits), left + width, top + 1.55 * type, { ...style, align: "end" });
+  painter.text(number(low, digits), left, tile.scaleBaseline, style);
+  painter.text(number(high, digits), left + width, tile.scaleBaseline, { ...style, align: "end" });
 }
 
 /**

@@ -11,6 +11,8 @@ import { classColor } from "../draw/palette.js";
 /** @import {Data} from "../scene/data.js" */
 
 const [POINT_REACH, NODE_REACH] = [10, 12];
+/** More points than this stand out as a crowd, and their rims would merge. */
+const MOST_RIMMED = 300;
 
 /**
  * The node of the nearest point, or else the nearest node. In a projection the two may differ.
@@ -62,7 +64,7 @@ export function paintMembers(painter, pane, node, veiled) {
   }
   const members = { ...membersOf(node, labels, plane.points, data), viewport };
   const radius = 1.35 * pointRadius(pane);
-  if (members.groups.length <= 1000) {
+  if (members.groups.length <= MOST_RIMMED) {
     painter.dots({ ...members, radius: radius + 1.2, groups: undefined, plain: theme.ink });
   }
   painter.dots({ ...members, radius, plain: theme.ink });

@@ -6,6 +6,7 @@ import { inspect } from "../run/inspector.js";
 
 /**
  * @typedef {{u_matrix: number[], hits: number[], majority: (number | null)[] | null}} Maps
+ * @typedef {{frame: Frame, maps: Maps}} Mapped
  * @typedef {NonNullable<View["map"]>} Kind
  *
  * @typedef {object} Sheet One value a node, laid out on the lattice.

@@ -1,49 +1,68 @@
 /** The maps in words: one node in a line, and all of them in a table. */
-import { html } from "../dom.js";
+import { html, svg } from "../dom.js";
 import { count, number } from "../format.js";
 import { cellsTable } from "../ui/cells.js";
 import { openDialog } from "../ui/dialog.js";
-import { planesOnShow } from "./sheets.js";
+import { planesOnShow, sheetsOf } from "./sheets.js";
 
-/** @import {Frame} from "../run/frames.js" */
 /** @import {View} from "../scene/scene.js" */
-/** @import {Maps, Sheet} from "./sheets.js" */
-
-const MOST_VALUES_TOLD = 4;
+/** @import {Mapped, Sheet} from "./sheets.js" */
+/** @import {Tile} from "./tiles.js" */
 
 /**
- * @param {Frame} frame
- * @param {Maps} maps
+ * @param {Mapped} mapped
  * @param {number} node
  */
-const classOf = ({ data }, { majority }, node) => data.classNames[majority?.[node] ?? -1];
+const classOf = ({ frame, maps }, node) => frame.data.classNames[maps.majority?.[node] ?? -1];
+
+/** @param {Sheet} sheet Hits and classes are in the line that describes a node. */
+const isMeasured = ({ kind }) => kind === "u_matrix" || kind === "planes";
 
 /**
  * The page counts nodes from 1; exports and Python index them from 0.
- * @param {Frame} frame
- * @param {Maps} maps
- * @param {Sheet[]} sheets
+ * @param {Mapped} mapped
  * @param {number} node
  */
-export function describeNode(frame, maps, sheets, node) {
-  const name = classOf(frame, maps, node);
-  const values = sheets
-    .filter(({ kind }) => kind === "planes")
-    .slice(0, MOST_VALUES_TOLD)
-    .map(({ title, values }) => `${title} ${number(Number(values[node]), 3)}`);
-  const facts = [
-    count(maps.hits[node], "point") + (name === undefined ? "" : `, most often ${name}`),
-    ...(values.length > 0 ? values : [`${number(maps.u_matrix[node], 3)} from its neighbours`]),
-  ];
-  return `Node ${node + 1} (index ${node}): ${facts.join("; ")}.`;
+export function describeNode(mapped, node) {
+  const name = classOf(mapped, node);
+  const points = count(mapped.maps.hits[node], "point");
+  return `Node ${node + 1} (index ${node}): ${points}${name ? `, class ${name}` : ""}.`;
 }
 
 /**
- * @param {Frame} frame
- * @param {Maps} maps
+ * @param {Mapped} mapped
+ * @param {View} view
+ * @param {number} node
+ */
+export function speakNode(mapped, view, node) {
+  const values = sheetsOf(mapped.frame, mapped.maps, view)
+    .filter(isMeasured)
+    .map(({ title, values }) => `${title}: ${number(Number(values[node]), 3)}.`);
+  return [describeNode(mapped, node), ...values].join(" ");
+}
+
+/**
+ * A node's value, written between the two ends of its sheet's colour scale.
+ * @param {Tile} tile
+ * @param {Sheet} sheet
+ * @param {number} node
+ */
+export function valueOnScale(tile, sheet, node) {
+  if (!isMeasured(sheet)) return undefined;
+  const { box, type, scaleBaseline: y } = tile;
+  // A narrow scale has no room for three numbers, so its ends give way.
+  const cover = { x: box.left - 1, y: y - type, width: box.width + 2, height: 1.3 * type };
+  const place = { x: box.left + box.width / 2, y, "font-size": type };
+  const value = svg("text", place, number(Number(sheet.values[node]), 3));
+  return svg("g", {}, box.width < 12 * type && svg("rect", cover), value);
+}
+
+/**
+ * @param {Mapped} mapped
  * @param {View} view
  */
-export function openTextForm(frame, maps, view) {
+export function openTextForm(mapped, view) {
+  const { frame, maps } = mapped;
   const { nodes, data, header } = frame;
   const [, across] = /** @type {number[]} */ (header.shape);
   const features = planesOnShow(view, data.columns);
@@ -53,7 +72,7 @@ export function openTextForm(frame, maps, view) {
     ...[node, Math.floor(node / across), node % across].map((index) => String(index + 1)),
     number(maps.u_matrix[node]),
     String(maps.hits[node]),
-    ...(maps.majority ? [classOf(frame, maps, node) ?? ""] : []),
+    ...(maps.majority ? [classOf(mapped, node) ?? ""] : []),
     ...features.map((column) => number(place[column])),
   ]);
   openDialog(

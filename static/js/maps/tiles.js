@@ -30,6 +30,7 @@ export class Tile {
     this.left = box.left + (box.width - this.width) / 2;
     this.top = box.top + (box.height - words - up * this.pitch) / 2 + TITLE_LINES * type;
     this.bottom = this.top + up * this.pitch;
+    this.scaleBaseline = this.bottom + 2.05 * type;
     const [count, radius] = isHexagonal ? [6, reach] : [4, Math.SQRT1_2];
     this.corners = Array.from({ length: count }, (_, i) => {
       const angle = (Math.PI * (2 * i + 1)) / count;

@@ -29,6 +29,9 @@ import { fromBase64, toBase64 } from "../base64.js";
 export const NONE = -1;
 const DRAWING_COLUMNS = ["x", "y"];
 
+/** @type {WeakMap<Float64Array, PackedPoints>} Packing a large table again would stall the page. */
+const packed = new WeakMap();
+
 /**
  * @param {number[][] | PackedPoints} points
  * @param {Partial<Data>} details
@@ -38,6 +41,7 @@ export function makeData(points, details = {}) {
   const flat = Array.isArray(points)
     ? Float64Array.from(points.flat())
     : new Float64Array(fromBase64(points.float64).buffer);
+  if (!Array.isArray(points)) packed.set(flat, points);
   const columns = details.columns ?? DRAWING_COLUMNS;
   const size = flat.length / columns.length;
   return {
@@ -56,7 +60,7 @@ export function makeData(points, details = {}) {
  */
 export function packPoints({ points, columns }) {
   const bytes = new Uint8Array(points.buffer, points.byteOffset, points.byteLength);
-  return { columns: columns.length, float64: toBase64(bytes) };
+  return packed.get(points) ?? { columns: columns.length, float64: toBase64(bytes) };
 }
 
 /** @param {Data} data */

@@ -151,7 +151,8 @@ async function listDatasets(applet, dialog, place) {
       const origin = { source: { name: label, dataset: value }, choices: {} };
       const table = await readTable(origin, closing.signal);
       dialog.close();
-      showTable(applet, tableData(table, { ...origin, usual: table.features }, TABLE_PREPARATION));
+      const usual = table.features;
+      showTable(applet, await tableData(table, { ...origin, usual }, TABLE_PREPARATION));
     };
     // A missing one can be asked for too: the answer says where to put its file.
     const onclick = async () => {

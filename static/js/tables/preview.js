@@ -89,10 +89,10 @@ export function openPreview(applet, origin, isOnShow = false) {
   const summary = html("p", { class: "summary", role: "status" });
   const retry = html("button", { type: "button", class: "button", onclick: () => read() }, "Retry");
   const load = html("button", { type: "button", class: "button primary" }, "Load");
-  load.addEventListener("click", () => {
+  load.addEventListener("click", async () => {
     if (!usable) return;
     dialog.close();
-    showTable(applet, tableData(usable, origin, preparation), form);
+    showTable(applet, await tableData(usable, origin, preparation), form);
   });
   const dialog = openDialog(
     source.name,

@@ -1,5 +1,5 @@
 /** Asks the server to read a table, and remembers where each set of points came from. */
-import { ApiError, ask } from "../api.js";
+import { ApiError, ask, withPoints } from "../api.js";
 import { makeData, NONE } from "../scene/data.js";
 
 /** @import {PackedPoints, Preparation} from "../scene/data.js" */
@@ -50,6 +50,9 @@ import { makeData, NONE } from "../scene/data.js";
 /** @type {WeakMap<Float64Array, Origin>} It lasts until the points are edited or the page reloads. */
 export const origins = new WeakMap();
 
+/** Lets the page answer its user between the steps of loading a large table. */
+const breathe = () => new Promise((resolve) => setTimeout(resolve));
+
 /**
  * @param {Origin} origin
  * @param {AbortSignal} [signal]
@@ -71,7 +74,8 @@ export function readTable({ source, choices }, signal) {
  * @param {Origin} origin
  * @param {Preparation} preparation
  */
-export function tableData(table, origin, preparation) {
+export async function tableData(table, origin, preparation) {
+  await breathe();
   const data = makeData(table.points, {
     preparation,
     name: origin.source.name,
@@ -84,6 +88,9 @@ export function tableData(table, origin, preparation) {
     filtered_rows: table.filtered_rows || undefined,
   });
   origins.set(data.points, origin);
+  await breathe();
+  withPoints(data); // Encodes the points for every request to come.
+  await breathe();
   return data;
 }
 

@@ -1,5 +1,6 @@
 /** Above the canvas: which table is on show, what was left out, and how it is projected and scaled. */
 import { assign, byId, fill, html, onChange } from "../dom.js";
+import { isFlat } from "../scene/data.js";
 import { replaceData } from "../scene/edits.js";
 import { dropdown } from "../ui/widgets.js";
 import { preparationFields } from "./preparation.js";
@@ -94,7 +95,7 @@ export function mount(applet) {
       /** @type {unknown} */ _embed,
     ) => {
       const isTable = data.name !== undefined || data.columns.length > 2;
-      bar.hidden = !isTable;
+      assign(bar, { hidden: !isTable, "data-projected": !isFlat(data) });
       fold.hidden = !(isTable && applet.offers("more") && applet.offers("data"));
       if (!isTable) return;
       fill(
