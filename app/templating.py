@@ -41,7 +41,7 @@ templates = Environment(
 )
 templates.globals["module_graph"] = module_graph
 # The order of a table's entries is the order in which the page offers them.
-templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
+templates.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}
 
 
 def render_page(request: Request, template: str, **context: Any) -> HTMLResponse:

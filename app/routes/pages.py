@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+import numpy as np
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
@@ -14,23 +15,27 @@ from somlab.core import PATTERNS, STANDARD_SCATTER, make_pattern
 router = APIRouter(include_in_schema=False)
 
 FIRST_PATTERN = {"name": "horseshoe", "scatter": STANDARD_SCATTER}
-THUMBNAIL_POINTS = 130
+THUMBNAIL_POINTS = 90
+THUMBNAIL_SIDE = 40
 
 
 @cache
 def _first_scene() -> dict[str, Any]:
-    return read_scene({"version": VERSION, "data": {"pattern": FIRST_PATTERN}}).opened()
+    scene = read_scene({"version": VERSION, "data": {"pattern": FIRST_PATTERN}})
+    opened = scene.opened()
+    opened["data"]["points"] = scene.data.resolve().tolist()  # Short decimals compress better.
+    return opened
 
 
 @cache
 def _thumbnails() -> dict[str, str]:
-    """Each pattern as an SVG path of dots."""
-    return {
-        name: "".join(
-            f"M{x:.0f} {100 - y:.0f}h0" for x, y in make_pattern(name, n_points=THUMBNAIL_POINTS)
-        )
-        for name in PATTERNS
-    }
+    """Each pattern as an SVG path of dots, each placed from the one before to keep it short."""
+    paths = {}
+    for name in PATTERNS:
+        points = make_pattern(name, n_points=THUMBNAIL_POINTS) * [1, -1] + [0, 100]
+        cells = np.unique(np.rint(points * THUMBNAIL_SIDE / 100).astype(int), axis=0)
+        paths[name] = "".join(f"m{x} {y}h0" for x, y in np.diff(cells, axis=0, prepend=0))
+    return paths
 
 
 def _applet(request: Request, page: str) -> HTMLResponse:

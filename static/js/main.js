@@ -5,7 +5,6 @@ import { mountFeatures } from "./features.js";
 import { firstMoment, keepScene } from "./scene/keeping.js";
 import { mountCompare } from "./ui/compare.js";
 import { mountCurve } from "./ui/curve.js";
-import { mountMeasures, mountResiduals } from "./ui/details.js";
 import { mountGallery } from "./ui/gallery.js";
 import { mountLayerSwitches } from "./ui/layer-switches.js";
 import { mountModes } from "./ui/modes.js";
@@ -30,8 +29,6 @@ for (const mount of [
   mountSettings,
   mountModes,
   mountLayerSwitches,
-  mountResiduals,
-  mountMeasures,
   mountRunErrors,
 ]) {
   mount(applet);

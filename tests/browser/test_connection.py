@@ -4,6 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from somlab.core import GSOM, SOM
+from benchmarks.page import TRANSFERRED
 from tests.browser.driver import horseshoe_stroke
 
 
@@ -73,3 +74,9 @@ def test_a_refusal_is_shown_in_the_servers_words_until_it_is_mended(open_applet,
     expect(applet.button("Retry")).to_have_count(0)
     applet.click("Point").tap((60, 20))
     expect(applet.notice).to_be_empty()
+
+
+def test_the_first_load_is_under_100_kb_and_all_from_our_own_server(applet, server_url):
+    assert 20_000 < applet.read(TRANSFERRED) < 100_000
+    addresses = applet.read("performance.getEntriesByType('resource').map((it) => it.name)")
+    assert all(address.startswith(f"{server_url}/") for address in addresses)

@@ -11,6 +11,22 @@ import { nodesIn } from "./pane.js";
 
 const MOST_RINGS = 1500;
 
+/** @param {import("../viewer.js").Viewer} viewer */
+export function mount(viewer) {
+  viewer.stage.extras.add({
+    under(painter, pane) {
+      if (pane.view.explain && !pane.view.race) paintChanged(painter, pane);
+    },
+    over(painter, pane) {
+      if (pane.view.race) return;
+      if (pane.view.explain) paintArrows(painter, pane);
+      paintSample(painter, pane);
+      paintSelection(painter, pane);
+    },
+  });
+  viewer.invalidate();
+}
+
 /**
  * The indices of the points whose node differs from the frame before, GSOM's renumbering aside.
  * @param {Shown} pane
@@ -32,7 +48,7 @@ function sampled(indices) {
 }
 
 /** @type {Layer} A step's first half: the points that changed node flash, and keep a ring. */
-export function paintChanged(painter, pane) {
+function paintChanged(painter, pane) {
   const { within, stale, theme } = pane;
   if (stale || within >= 0.5) return;
   const flash = reducedMotion.matches ? 0 : Math.sin(Math.min(1, within / 0.3) * Math.PI);
@@ -46,7 +62,7 @@ export function paintChanged(painter, pane) {
 }
 
 /** @type {Layer} A step's second half: an arrow from each node to where it is going. */
-export function paintArrows(painter, { frame, next, within, plane, viewport, pixels, theme }) {
+function paintArrows(painter, { frame, next, within, plane, viewport, pixels, theme }) {
   if (!frame || !next || within < 0.5) return;
   const targets = nodesIn(next, plane).map((node) => viewport.toPixels(node));
   const offset = targets.length === pixels.length ? 0 : next.front - frame.front;
@@ -75,7 +91,7 @@ function arrow(pen, from, to, head) {
 }
 
 /** @type {Layer} The online rule's sample, its winner, and the nodes that it pulls. */
-export function paintSample(painter, pane) {
+function paintSample(painter, pane) {
   const { frame, next, within, stale, pixels, theme } = pane;
   const { sample, winner, pulls } = (within > 0 ? next : frame) ?? {};
   if (stale || sample === undefined || winner === undefined || !pulls) return;
@@ -109,7 +125,7 @@ export function paintSample(painter, pane) {
 }
 
 /** @type {Layer} The selected node, tied to each of its points. */
-export function paintSelection(painter, pane) {
+function paintSelection(painter, pane) {
   const { view, pixels, labels, selected, theme } = pane;
   const node = view.node;
   if (!selected || node === undefined || !pixels[node]) return;

@@ -61,11 +61,13 @@ export function voronoiCells(sites, { left, top, width, height }) {
       const offset = turn % 2 ? (turn + 1) / 2 : -turn / 2;
       const otherIndex = (index + offset + sites.length) % sites.length;
       const other = sites[otherIndex];
-      const squared = (other[0] - site[0]) ** 2 + (other[1] - site[1]) ** 2;
+      const squared = squaredDistance(other, site);
       if (squared === 0 && otherIndex < index) return []; // A tie goes to the lowest index.
       if (squared === 0 || squared > reach) continue;
-      cell = nearerHalf(cell, site, other);
-      reach = 4 * Math.max(...cell.map(([x, y]) => (x - site[0]) ** 2 + (y - site[1]) ** 2));
+      const clipped = nearerHalf(cell, site, other);
+      if (clipped === cell) continue;
+      cell = clipped;
+      reach = 4 * cell.reduce((most, corner) => Math.max(most, squaredDistance(corner, site)), 0);
     }
     return cell;
   });
@@ -77,17 +79,27 @@ export function voronoiCells(sites, { left, top, width, height }) {
  * @param {number[]} other
  */
 function nearerHalf(polygon, site, other) {
-  const [midX, midY] = between(site, other, 0.5);
-  const beyond = polygon.map(
-    ([x, y]) => (x - midX) * (other[0] - site[0]) + (y - midY) * (other[1] - site[1]),
-  );
+  const dx = other[0] - site[0];
+  const dy = other[1] - site[1];
+  const halfway = (dx * (site[0] + other[0]) + dy * (site[1] + other[1])) / 2;
+  /** @param {number[]} corner */
+  const beyond = (corner) => corner[0] * dx + corner[1] * dy - halfway;
+  if (polygon.every((corner) => beyond(corner) <= 0)) return polygon;
   const kept = [];
   for (let i = 0; i < polygon.length; i++) {
-    const next = (i + 1) % polygon.length;
-    if (beyond[i] <= 0) kept.push(polygon[i]);
-    if (beyond[i] * beyond[next] < 0) {
-      kept.push(between(polygon[i], polygon[next], beyond[i] / (beyond[i] - beyond[next])));
-    }
+    const next = polygon[(i + 1) % polygon.length];
+    const here = beyond(polygon[i]);
+    const there = beyond(next);
+    if (here <= 0) kept.push(polygon[i]);
+    if (here * there < 0) kept.push(between(polygon[i], next, here / (here - there)));
   }
   return kept;
+}
+
+/**
+ * @param {number[]} a
+ * @param {number[]} b
+ */
+function squaredDistance(a, b) {
+  return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2;
 }

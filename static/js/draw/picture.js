@@ -1,5 +1,4 @@
 /** Paints the panes, layer over layer. The canvas, exports and replays all come through here. */
-import { paintArrows, paintChanged, paintSample, paintSelection } from "./annotations.js";
 import { paintAxes, paintCaption } from "./axes.js";
 import {
   paintCells,
@@ -43,15 +42,7 @@ import { rectangle } from "./painter.js";
  */
 export function paintPicture(painter, panes, extras) {
   for (const pane of panes) {
-    const { layers, explain, race } = pane.view;
-    const ofTheRun = [
-      layers.includes("trails") && paintTrails,
-      explain && paintChanged,
-      paintMap,
-      explain && paintArrows,
-      paintSample,
-      paintSelection,
-    ];
+    const { layers, race } = pane.view;
     const stack = [
       layers.includes("axes") && paintAxes,
       layers.includes("cells") && !race && paintCells,
@@ -59,7 +50,8 @@ export function paintPicture(painter, panes, extras) {
       paintPoints,
       layers.includes("component") && paintComponent,
       ...[...extras].map((extra) => extra.under),
-      ...(race ? [] : ofTheRun),
+      layers.includes("trails") && !race && paintTrails,
+      !race && paintMap,
       ...[...extras].map((extra) => extra.over),
       paintCaption,
       panes.length > 1 && paintBorder,

@@ -1,4 +1,5 @@
 /** Scatter and noise for points that no recipe describes: two brushes as wide as the drawing. */
+import { byId } from "../dom.js";
 import { addPoints, withoutRecipe } from "../scene/data.js";
 import { draftPoints } from "../scene/edits.js";
 import { gridPoint, inDisc } from "./tool.js";
@@ -8,8 +9,14 @@ import { gridPoint, inDisc } from "./tool.js";
 const SCATTER_SHARE = 0.03;
 const NOISE_SHARE = 0.05;
 
+/** @param {Applet} applet */
+export function mount(applet) {
+  byId("scatter-points").addEventListener("click", () => scatterPoints(applet));
+  byId("add-noise").addEventListener("click", () => addNoise(applet));
+}
+
 /** @param {Applet} applet Moves each point to somewhere in a small disc round it. */
-export function scatterPoints(applet) {
+function scatterPoints(applet) {
   const [{ viewport, plane }] = applet.stage.shown;
   const [left, bottom, right, top] = plane.extent;
   const size = Math.max((right - left) * viewport.scaleX, (top - bottom) * viewport.scaleY, 100);
@@ -25,7 +32,7 @@ export function scatterPoints(applet) {
 }
 
 /** @param {Applet} applet Adds points spread evenly over the frame. */
-export function addNoise(applet) {
+function addNoise(applet) {
   const [{ viewport, data }] = applet.stage.shown;
   const [left, bottom, right, top] = viewport.bounds;
   const noise = Array.from({ length: Math.ceil(NOISE_SHARE * data.ids.length) }, () => {

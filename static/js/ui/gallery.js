@@ -3,7 +3,6 @@ import { ask, Latest } from "../api.js";
 import { assign, byId, onChange } from "../dom.js";
 import { isFlat, makeData } from "../scene/data.js";
 import { draftData } from "../scene/edits.js";
-import { addNoise, scatterPoints } from "../tools/roughen.js";
 import { attempt } from "./notice.js";
 import { slider } from "./widgets.js";
 
@@ -60,8 +59,6 @@ export function mountGallery(applet) {
     }),
   );
   byId("recipe").append(...sliders.map(({ element }) => element));
-  byId("scatter-points").addEventListener("click", () => scatterPoints(applet));
-  byId("add-noise").addEventListener("click", () => addNoise(applet));
 
   const show = onChange(
     (/** @type {Data["pattern"]} */ pattern, /** @type {boolean} */ brushable) => {

@@ -1,4 +1,4 @@
-/** The applet's modes: explain, live, race and presentation, and what an embed withholds. */
+/** The applet's modes: explain, live and race, and what an embed withholds. */
 import { assign, byId, fill, onChange, setText } from "../dom.js";
 import { afresh, replaceMethods } from "../scene/edits.js";
 import { checkbox } from "./widgets.js";
@@ -55,7 +55,6 @@ export function mountModes(applet) {
     showEmbed(embed);
     showEdited(methods.some(({ start }) => start));
   });
-  mountPresentation(applet);
 }
 
 /** @param {Applet} applet Explore and Race are one page, so that the scene and its undos carry over. */
@@ -86,23 +85,4 @@ function mountRaceSwitches(applet) {
       if (current) history.replaceState(null, "", link.getAttribute("href") + location.hash);
     }
   });
-}
-
-/** @param {Applet} applet */
-function mountPresentation({ stage }) {
-  const button = document.getElementById("present");
-  if (!button) return;
-  /** @param {boolean} on */
-  const present = (on) => {
-    document.body.classList.toggle("presenting", on);
-    assign(button, { "aria-pressed": on });
-    if (on) {
-      // Space and the arrows must reach the timeline, not this button.
-      stage.canvas.dataset.focusedBy = "pointer";
-      stage.canvas.focus();
-      if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
-    } else if (document.fullscreenElement) document.exitFullscreen();
-  };
-  button.addEventListener("click", () => present(!document.body.classList.contains("presenting")));
-  document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
 }

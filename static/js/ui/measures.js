@@ -1,4 +1,4 @@
-/** What is asked of the server only while it is on show: residuals and the table of measures. */
+/** The table of measures, which follows the frame on show while its fold is open. */
 import { byId, fill, html } from "../dom.js";
 import { number, percent } from "../format.js";
 import { follower, inspect } from "../run/inspector.js";
@@ -19,35 +19,7 @@ const MEASURES = [
 ];
 
 /** @param {Applet} applet */
-export function mountResiduals(applet) {
-  /** @type {Frame[]} Only the last few are kept: each is as large as the data. */
-  const kept = [];
-  const fetchFor = follower(
-    (/** @type {Frame} */ frame) =>
-      attempt(async () => {
-        frame.residuals = (await inspect(frame, ["residuals"])).residuals;
-        kept.push(frame);
-        for (const old of kept.splice(0, Math.max(0, kept.length - 12))) old.residuals = undefined;
-        applet.invalidate();
-      }),
-    () => applet.invalidate(),
-  );
-  let turn = 0;
-  applet.onRender(() => {
-    if (!applet.scene.view.layers.includes("residuals")) return;
-    const lacking = applet.stage.panes.flatMap(({ frame, stale }) =>
-      frame?.header.measure === "fvu" && !stale && !frame.projected && !frame.residuals
-        ? [frame]
-        : [],
-    );
-    // While it plays, the panes take turns; at rest, a failed request must not be repeated.
-    if (applet.player.playing) turn++;
-    if (lacking.length > 0) fetchFor(lacking[turn % lacking.length]);
-  });
-}
-
-/** @param {Applet} applet */
-export function mountMeasures(applet) {
+export function mount(applet) {
   const fold = byId("measures-fold", HTMLDetailsElement);
   fold.addEventListener("toggle", () => applet.invalidate());
   const rows = MEASURES.map(({ key, label }) => {
