@@ -9,6 +9,7 @@ from somlab.app.limits import MB, Limits
 from somlab.app.schemas.requests import RunRequest
 
 _BYTES_A_NUMBER = 20
+_BYTES_A_PACKED_NUMBER = 12
 _BYTES_A_CHANGE = 11
 _USUAL_FRAMES = 100
 # Every frame is sent until half of a budget is spent. Then the stride doubles this many times.
@@ -24,7 +25,9 @@ class StreamBudget:
     def __init__(self, limits: Limits, request: RunRequest, line_seconds: float) -> None:
         n_columns, n_bytes = request.points.shape[1], limits.max_stream_mb * MB
         self.bytes_allowed = n_bytes
-        self.bytes_a_value = _BYTES_A_NUMBER * (2 if request.preparation.changes_units else 1)
+        self.bytes_a_value = _BYTES_A_NUMBER
+        if request.preparation.changes_units:
+            self.bytes_a_value += _BYTES_A_PACKED_NUMBER  # The record holds the nodes again.
         self.lines_allowed = reporting_seconds(limits) / line_seconds
         # A client that asks for a number of frames within the budget gets them all.
         is_modest = request.max_frames and request.max_frames <= limits.max_stream_frames
@@ -33,7 +36,7 @@ class StreamBudget:
 
         n_frames = min(_USUAL_FRAMES, request.max_frames or _USUAL_FRAMES)
         usual_bytes = n_frames * request.model.n_nodes * n_columns * self.bytes_a_value
-        self.must_project = n_columns > 2 and usual_bytes > n_bytes / 2
+        self.must_project = n_columns > 2 and usual_bytes > n_bytes
         self.n_lines = self.n_bytes = self.n_skipped = 0
 
     def has_room(self) -> bool:

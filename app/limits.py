@@ -34,7 +34,7 @@ class Limits(BaseModel):
     max_nodes: PositiveInt = 2_500
     max_restarts: PositiveInt = 1_000
     max_cpu_seconds: PositiveFloat = 30
-    max_stream_frames: PositiveInt = 2_000
+    max_stream_frames: PositiveInt = 4_000
     max_stream_mb: PositiveFloat = 16
     max_small_requests: PositiveInt = 1_500
     max_heavy_requests: PositiveInt = 64

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 from urllib.parse import urljoin
 
 import httpx2
@@ -14,6 +15,7 @@ from tests.servers import NGINX, running_nginx, running_server
 
 PREFIX = "/tools/som"
 POINTS = make_pattern("spiral", n_points=3000, scatter=0.05)
+ONE_PROCESS = {"SOMLAB_MAX_INLINE_MB": "25"}
 LONG_MODEL = {"kind": "gsom", "max_nodes": 120}
 
 needs_nginx = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
@@ -22,7 +24,7 @@ needs_nginx = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 @pytest.fixture(scope="module")
 def hosted():
     arguments = ["--root-path", "tools/som/", "--limit", "max-nodes=120", "--workers", 2]
-    with running_server(*arguments, env={"SOMLAB_MAX_INLINE_MB": "25"}) as server:
+    with running_server(*arguments, env={**ONE_PROCESS, "SOMLAB_MAX_STREAM_FRAMES": "2"}) as server:
         yield server
 
 
@@ -62,17 +64,23 @@ def test_a_prefix_that_looks_like_a_route_is_not_stripped_twice(prefix):
 
 
 @needs_nginx
-def test_the_first_frame_passes_a_buffering_proxy_before_the_run_ends(hosted, web):
-    # So few frames are left after the first that, buffered, they would all arrive as one piece.
-    model = {"rule": "online", "shape": 2, "random_state": 0}
-    body = {"points": POINTS[::30].tolist(), "model": {**model, "max_steps": 3}}
+def test_the_first_frame_passes_the_proxy_before_the_run_ends(hosted):
+    # This server sends only the first frame and the last, which are seconds apart.
+    model = {"rule": "online", "shape": 2, "max_steps": 100_000}
+    body = json.dumps({"points": [[0, 0], [1, 2], [3, 1]], "model": model})
+    head = f"POST {PREFIX}/api/run HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
     with (
         running_nginx(hosted, prefix=PREFIX) as proxy,
-        web.stream("POST", f"{proxy.url}/api/run", json=body) as response,
+        socket.create_connection(("127.0.0.1", proxy.port), timeout=120) as connection,
     ):
-        pieces = list(response.iter_raw())
-    assert pieces[0].count(b"\n") == 1
-    assert b"".join(pieces).count(b"\n") == 4
+        connection.sendall((head + body).encode())
+        received = b""
+        while not received.endswith(b"}\n"):
+            piece = connection.recv(1 << 16)
+            assert piece, received
+            received += piece
+    assert b'"step":0' in received
+    assert b'"stop"' not in received
 
 
 @needs_nginx
@@ -85,7 +93,7 @@ def test_killing_a_replica_mid_run_costs_one_retry_and_no_work(hosted, web):
                     after_first()
 
     with (
-        running_server("--root-path", PREFIX, env={"SOMLAB_MAX_INLINE_MB": "25"}) as doomed,
+        running_server("--root-path", PREFIX, env=ONE_PROCESS) as doomed,
         running_nginx(doomed, hosted, prefix=PREFIX) as proxy,  # The first listed is asked first.
     ):
         url, before, after = f"{proxy.url}/api/run", [], []

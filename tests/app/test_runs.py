@@ -208,7 +208,7 @@ def test_frames_asked_for_within_the_budget_are_not_thinned(limited_client):
 def test_a_large_map_is_projected_until_its_last_line(client, limited_client, projection):
     fields = {"preparation": {"scale": "zscore"}, "projection": projection}
     whole = run(client, {"shape": [5, 6]}, TABLE, **fields)
-    *lines, last = run(limited_client(max_stream_mb=0.5), {"shape": [5, 6]}, TABLE, **fields)
+    *lines, last = run(limited_client(max_stream_mb=0.4), {"shape": [5, 6]}, TABLE, **fields)
     assert last == whole[-1]
     assert "projected" not in whole[0]
     header = whole[0]
