@@ -1,23 +1,18 @@
 """The library's other calls, at the usual size and at ten times it."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import best_time, duration, table
 from benchmarks.workloads import manifold, spiral
 from somlab.core import GSOM, INITIALIZATIONS, SOM, diagnose, fvu, measures
 from somlab.core.arrays import Floats
-from somlab.core.tables import read_table
 
 
 def operations(X: Floats) -> dict[str, Callable[[], object]]:
     chain, sheet = SOM().fit(X).nodes_, SOM((10, 10)).fit(X).nodes_
-    csv = io.BytesIO()
-    np.savetxt(csv, X, "%.6g", ",")
 
     def start(name: str) -> object:
         return next(SOM(init=name, random_state=0).steps(X))
@@ -32,7 +27,6 @@ def operations(X: Floats) -> dict[str, Callable[[], object]]:
         "`measures`": lambda: measures(X, chain),
         **{f"Start `{name}`": partial(start, name) for name in INITIALIZATIONS},
         "`diagnose`": lambda: diagnose(X),
-        "`read_table`, CSV": lambda: read_table(csv.getvalue()),
     }
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import python_som
 import torch
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import best_time, duration, table, versions
@@ -144,6 +145,7 @@ def report() -> str:
         Case(manifold(4177, 8), (20, 20), 2, "manifold"),
         Case(manifold(20_000, 64), (20, 20), 2, "manifold"),
         Case(noise(20_000, 64), (20, 20), None, "noise"),
+        Case(load_digits().data, (20, 20), None, "digits"),
     ]
     header = ["Work", "SOM Lab", "fastersom", "python-som", "MiniSom", "KMeans", "Lead", "Target"]
     header += ["Lead if peers use all cores", "Difference"]

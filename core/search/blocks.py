@@ -151,6 +151,15 @@ def to_search_coordinates(blocks: Blocks, nodes: Floats) -> Floats:
 
 
 @inlined
+def tie_factor(blocks: Blocks) -> float:
+    """A later node wins only if its squared distance is below this share of an earlier one's.
+
+    Turning blurs equal distances, and differently on each machine. This keeps them tied.
+    """
+    return 1 - 1e-12 if blocks.rotation.size else 1.0
+
+
+@inlined
 def margins(
     radii: Floats, block: int, nodes: Floats, tiles: Floats, tile: int, distances: Floats, lead: int
 ) -> Lanes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from somlab.core.arrays import Floats, Ints
 from somlab.core.compiled import kernel
-from somlab.core.search.blocks import Blocks, margins, to_search_coordinates
+from somlab.core.search.blocks import Blocks, margins, tie_factor, to_search_coordinates
 from somlab.core.search.lanes import LANES, fill, first_lane, lanes_at_most, store, where_less
 from somlab.core.search.screen import screen, sketch_nodes
 from somlab.core.search.tiles import (
@@ -20,7 +20,7 @@ from somlab.core.search.tiles import (
 def nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
     """Each point's nearest node, in block order; a tie goes to the lowest index."""
     points, centers, radii = blocks.tiles, blocks.centers, blocks.radii
-    nodes = to_search_coordinates(blocks, nodes)
+    nodes, tie = to_search_coordinates(blocks, nodes), tie_factor(blocks)
     tiles, n_tiles = make_tiles(nodes), -(-len(nodes) // LANES)
     distances, found, rivals = (
         empty_lanes(n_tiles),
@@ -46,7 +46,7 @@ def nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
             node = rivals[index]
             distance = squared_distances(points, block, nodes, node)
             winner = where_less(distance, least, node, winner)
-            least = where_less(distance, least, distance, least)
+            least = where_less(distance, least, distance * tie, least)
         store(found, 0, winner)
         for lane in range(LANES):
             labels[np.uint64(block * LANES + lane)] = found[lane]
@@ -57,7 +57,7 @@ def nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
 def second_nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
     """Each point's runner-up among two or more nodes, in block order."""
     points, centers, radii = blocks.tiles, blocks.centers, blocks.radii
-    nodes = to_search_coordinates(blocks, nodes)
+    nodes, tie = to_search_coordinates(blocks, nodes), tie_factor(blocks)
     tiles, n_tiles = make_tiles(nodes), -(-len(nodes) // LANES)
     distances, found = empty_lanes(n_tiles), empty_lanes(1)
     labels = np.empty(len(centers) * LANES, np.int64)
@@ -79,11 +79,11 @@ def second_nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
                 rivals &= rivals - 1
                 distance = squared_distances(points, block, nodes, node)
                 loser = where_less(distance, least, winner, node)
-                loser_distance = where_less(distance, least, least, distance)
+                loser_distance = where_less(distance, least, least, distance * tie)
                 runner_up = where_less(distance, next_least, loser, runner_up)
                 next_least = where_less(distance, next_least, loser_distance, next_least)
                 winner = where_less(distance, least, node, winner)
-                least = where_less(distance, least, distance, least)
+                least = where_less(distance, least, distance * tie, least)
         store(found, 0, runner_up)
         for lane in range(LANES):
             labels[block * LANES + lane] = found[lane]

@@ -11,7 +11,16 @@ import numpy as np
 from somlab.core.arrays import Floats, Ints
 from somlab.core.compiled import inlined, kernel
 from somlab.core.search.blocks import Blocks, margins, to_search_coordinates
-from somlab.core.search.lanes import LANES, Lanes, fill, load, store, where_less
+from somlab.core.search.lanes import (
+    LANES,
+    Lanes,
+    fill,
+    first_lane,
+    lanes_at_most,
+    load,
+    store,
+    where_less,
+)
 from somlab.core.search.tiles import (
     empty_lanes,
     index_of_least,
@@ -36,6 +45,8 @@ def nearest_feet(
     n_points, n_features = blocks.rows.shape
     tiles, n_tiles = make_tiles(nodes), -(-len(nodes) // LANES)
     shapes = _shapes(nodes, pieces)
+    starts, owned, slack = _pieces_by_node(pieces, shapes, n_tiles)
+    live = np.empty(len(pieces) + 1, np.int64)
     to_center, trail, found = empty_lanes(n_tiles), empty_lanes(n_tiles), empty_lanes(3)
     to_corner, measured_for = empty_lanes(len(nodes)), np.zeros(len(nodes), np.int64)
     n_items, grand_total = n_points if itemize else 0, 0.0
@@ -49,10 +60,9 @@ def nearest_feet(
             store(trail, tile, margins(radii, block, nodes, tiles, tile, to_center, lead))
 
         least, best_piece, best_s, best_t = fill(np.inf), fill(0.0), fill(0.0), fill(0.0)
-        for piece in range(len(pieces)):
+        for index in range(_live_pieces(pieces, shapes, starts, owned, slack, trail, live)):
+            piece = live[index]
             a, b, c = _corners(pieces, piece)
-            if min(trail[a], trail[b], trail[c]) > shapes[piece, _SAG]:
-                continue
             for corner in (a, b, c):
                 if measured_for[corner] <= block:
                     measured_for[corner] = block + 1
@@ -117,6 +127,55 @@ def _shapes(nodes: Floats, pieces: Ints) -> Floats:
         shapes[piece, _OVER_WW] = 1 / ww if ww > max(1e-14 * vv, _TINY) else 0.0
         shapes[piece, _SAG] = uu / 4 if b == c else max(uu, vv, uu + vv - 2 * uv) / 3
     return shapes
+
+
+@kernel
+def _pieces_by_node(pieces: Ints, shapes: Floats, n_tiles: int) -> tuple[Ints, Ints, Floats]:
+    """Node v is a corner of `owned[starts[v]:starts[v + 1]]`, which sag by `slack[v]` at most."""
+    starts, slack = np.zeros(n_tiles * LANES + 1, np.int64), empty_lanes(n_tiles)
+    for tile in range(n_tiles):
+        store(slack, tile, fill(0.0))
+    for piece in range(len(pieces)):
+        for side in range(2 if pieces[piece, 1] == pieces[piece, 2] else 3):
+            node = pieces[piece, side]
+            starts[node] += 1
+            slack[node] = max(slack[node], shapes[piece, _SAG])
+    for node in range(1, len(starts)):
+        starts[node] += starts[node - 1]
+    owned = np.empty(starts[-1], np.int64)
+    for piece in range(len(pieces) - 1, -1, -1):
+        for side in range(2 if pieces[piece, 1] == pieces[piece, 2] else 3):
+            starts[pieces[piece, side]] -= 1
+            owned[starts[pieces[piece, side]]] = piece
+    return starts, owned, slack
+
+
+@inlined
+def _live_pieces(
+    pieces: Ints,
+    shapes: Floats,
+    starts: Ints,
+    owned: Ints,
+    slack: Floats,
+    trail: Floats,
+    live: Ints,
+) -> int:
+    """List in `live` the pieces that may be nearest to a point of the block, and count them."""
+    count = 0
+    for tile in range(len(trail) // LANES):
+        close = lanes_at_most(load(trail, tile), load(slack, tile))
+        while close:
+            node = np.uint64(tile * LANES + first_lane(close))
+            close &= close - 1
+            for place in range(starts[node], starts[node + np.uint64(1)]):
+                piece = owned[np.uint64(place)]
+                a, b, c = _corners(pieces, piece)
+                sag = shapes[np.uint64(piece), _SAG]
+                # Only the first of a piece's close corners lists it.
+                first = a if trail[a] <= sag else b if trail[b] <= sag else c
+                live[np.uint64(count)] = piece
+                count += (first == node) & (trail[first] <= sag)
+    return count
 
 
 @inlined

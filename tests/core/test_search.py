@@ -119,3 +119,12 @@ def test_ties_survive_the_screen(data, node_scale):
     if node_scale == 1:
         assert_array_equal(labels, distances.argmin(axis=1))
     assert_allclose(distances[np.arange(35), labels], distances.min(axis=1), rtol=1e-14)
+
+
+@pytest.mark.parametrize("n_features", [3, 8, 20])
+def test_whole_numbers_keep_their_ties_through_the_rotation(n_features):
+    X = np.random.RandomState(0).randint(1, 6, size=(1000, n_features)).astype(float)
+    nodes = X[:60]
+    assert_array_equal(assign(X, nodes), oracle.nearest(X, nodes))
+    expected = oracle.topographic_error(X, nodes, (6, 10), "square")
+    assert measures(X, nodes, (6, 10)).topographic_error == expected
