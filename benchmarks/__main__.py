@@ -14,6 +14,7 @@ PARTS = [
     "reading",
     "startup",
     "starts",
+    "studies",
     "http_api",
     "command_line",
     "page",

@@ -58,21 +58,27 @@ function figures({ mean, std, ri: { pci } }) {
 }
 
 /**
- * How many nodes to try, if the chain is too stiff for the curve that the diagnosis found. No
- * start can help such a chain, so the race would suggest that the start does not matter.
+ * Why a chain's race on nonlinear data ended as it did. If the chain is too stiff for the curve
+ * that the diagnosis found, no start can help, and the race would hide that the start matters.
  * @param {Contest} contest
  * @param {Diagnosis} diagnosis
  * @param {Applet} applet
+ * @returns {{text: string, nodes?: number} | undefined} With `nodes`, a size to try.
  */
-function longerChain({ terms: { model }, rivals, standings }, { kind, curve }, { options }) {
-  const [shape, schedule] = ["shape", "schedule"].map((key) => setting(model, key, options));
-  const isClose = standings[0].fvu > CLOSE * rivals[0].fvu;
-  const isStiff = model.neighborhood !== "winner" && setting(model, "width", options) > 2;
-  const isShort = !Array.isArray(shape) && 1.5 * shape < curve.length;
-  if (kind === "nonlinear" && schedule === "constant" && isClose && isStiff && isShort) {
-    return 10 * Math.floor(curve.length / 10);
+function explanation({ terms: { model }, rivals, standings }, { kind, curve }, { options }) {
+  const [lattice, shape, schedule, width] = ["lattice", "shape", "schedule", "width"].map((key) =>
+    setting(model, key, options),
+  );
+  if (kind !== "nonlinear" || lattice !== "chain") return undefined;
+  if (standings[0].fvu < CLOSE * rivals[0].fvu) {
+    return {
+      text: "PCI starts as a straight line across the curve. Learning bends it, but cannot undo the shortcuts.",
+    };
   }
-  return undefined;
+  const isStiff = schedule === "constant" && model.neighborhood !== "winner" && width > 2;
+  if (!isStiff || 1.5 * shape >= curve.length) return undefined;
+  const nodes = 10 * Math.floor(curve.length / 10);
+  return { text: "This chain is too stiff to follow the curve, whatever its start.", nodes };
 }
 
 /**
@@ -116,13 +122,14 @@ export function findings(applet, actions) {
     fill(watch, `Watch PCI and ${contest?.challenger?.name.replace("Best", "best")}`).hidden =
       !result;
 
-    const nodes = result && diagnosis && longerChain(contest, diagnosis, applet);
+    const { text, nodes } = (result && diagnosis && explanation(contest, diagnosis, applet)) ?? {};
     const onclick = () => actions.resize({ shape: nodes });
-    advice.hidden = !nodes;
+    advice.hidden = !text;
     fill(
       advice,
-      html("p", {}, "This chain is too stiff to follow the curve, whatever its start."),
-      applet.offers("nodes") &&
+      html("p", {}, text),
+      nodes !== undefined &&
+        applet.offers("nodes") &&
         html("button", { type: "button", class: "button small", onclick }, `Try ${nodes} nodes`),
     );
     fold.hidden = !result;

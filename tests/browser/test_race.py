@@ -1,0 +1,203 @@
+import csv
+
+import numpy as np
+from playwright.sync_api import expect
+
+from somlab.core import SOM, make_pattern, race, sweep
+from tests.browser.driver import FRAME, PHONE, AppletDriver, accessibility_violations
+
+HORSESHOE = make_pattern("horseshoe", scatter=0.05)
+STILL = {"reduced_motion": "reduce"}
+
+
+def expect_race(applet, X, model, **options):
+    """Waits until the page shows the library's race, with every run in the histogram."""
+    expected = race(X, model, **options)
+    expect(applet.frame.locator(".race-findings")).to_have_attribute("aria-busy", "false")
+    expect(applet.frame.locator(".verdict")).to_have_text(expected.verdict)
+    expect(applet.frame.locator(".race-findings dd").first).to_contain_text(
+        f"{100 * expected.mean:.2f}"
+    )
+    below = round(expected.rivals["pci"].ri.below * len(expected.fvus))
+    for bars, n_runs in ((".bars b", len(expected.fvus)), (".bars .wins b", below)):
+        applet.until(
+            f"[...document.querySelectorAll('{bars}')]"
+            f".reduce((sum, b) => sum + Number(b.textContent), 0) === {n_runs}"
+        )
+    return expected
+
+
+def scrolls(applet):
+    across = "document.documentElement.scrollWidth > innerWidth"
+    return applet.frame.evaluate(f"[{across}, document.body.scrollHeight > innerHeight]")
+
+
+def test_one_click_races_and_every_run_replays_exactly(open_applet):
+    applet = open_applet(**STILL)
+    applet.page.get_by_role("link", name="Race").click()
+    expected = expect_race(applet, HORSESHOE, SOM(random_state=0))
+    expect(applet.page.locator(".reason")).to_contain_text("nonlinear")
+    expect(applet.page.locator("#announcer")).to_contain_text(expected.verdict)
+    assert scrolls(applet) == [False, False]
+    applet.unfold("Standings")
+    assert accessibility_violations(applet.page) == []
+
+    for button, fvu in [
+        ("Replay the median random start", expected.median.fvu),
+        ("GSOM, ", expected.rivals["gsom"].fvu),
+    ]:
+        applet.page.get_by_role("button", name=button).click()
+        assert applet.finish().fvus == [fvu]
+        applet.click("Back to the race")
+        expect_race(applet, HORSESHOE, SOM(random_state=0))
+
+    # By keyboard alone: the last bar holds the worst runs.
+    applet.page.locator(".bars [tabindex='0']").focus()
+    applet.page.keyboard.press("End")
+    applet.page.keyboard.press("Enter")
+    expect(applet.page.locator("#play")).to_be_focused()
+    assert applet.finish().fvus == [expected.fvus[applet.model["random_state"]]]
+    assert applet.fvus[0] > np.quantile(expected.fvus, 0.9)
+
+    applet.click("Back to the race").click("Race again")
+    applet.page.get_by_label("Random starts", exact=True).select_option("30")
+    expected = expect_race(applet, HORSESHOE, SOM(random_state=100), restarts=30)
+    applet.click("CSV")
+    with applet.page.expect_download() as download:
+        applet.click("Save")
+    assert download.value.path().read_bytes().decode("utf-8-sig") == expected.to_csv()
+
+
+def test_a_student_on_a_phone_finds_out_why_pci_fails_on_a_spiral(open_applet):
+    applet = open_applet("/race", viewport=PHONE, color_scheme="dark", **STILL).click("Clear")
+    expect(applet.page.locator(".verdict")).to_contain_text("Draw some points")
+    t = np.linspace(0.1, 1, 45)
+    applet.drag(*(50 + 45 * t * [np.cos(5 * np.pi * t), np.sin(5 * np.pi * t)]).T, steps=1)
+    expect_race(applet, applet.points, SOM(random_state=0))
+    expect(applet.page.locator(".verdict")).to_be_in_viewport()
+    expect(applet.page.locator(".advice")).to_contain_text("too stiff")
+    assert accessibility_violations(applet.page) == []
+    assert scrolls(applet)[0] is False
+
+    applet.click("Try 50 nodes")
+    expected = expect_race(applet, applet.points, SOM(50, random_state=0))
+    expect(applet.page.locator(".advice")).to_contain_text("PCI starts as a straight line")
+    expect(applet.page.locator(".reason")).to_contain_text("runs backwards")
+    applet.page.get_by_role("button", name="Watch PCI and").click()
+    pci, other = applet.finish().fvus
+    assert pci == expected.rivals["pci"].fvu
+    assert other < 0.8 * pci
+
+
+def test_a_sweep_can_be_cancelled_exported_and_opened(open_applet):
+    applet = open_applet(scene={"view": {"race": True, "restarts": 10}}, **STILL)
+    held = []
+    applet.page.route("**/api/sweep", lambda route: held.append(route), times=1)
+    applet.click("Sweep…")
+    dialog = applet.page.get_by_role("dialog", name="Sweep", exact=True)
+    expect(dialog.get_by_role("progressbar")).to_be_visible()
+    with applet.page.expect_event("requestfailed"):
+        applet.click("Cancel")
+    expect(dialog.get_by_role("status")).to_have_text("Cancelled after 0 of 15 races.")
+
+    sizes = dialog.get_by_role("textbox", name="Nodes")
+    sizes.fill("12, many")
+    sizes.press("Enter")
+    expect(dialog.get_by_role("status")).to_contain_text("“many” is not a map size")
+    sizes.fill(" 12; 6  12,")
+    dialog.get_by_role("checkbox", name="Shrink on convergence").uncheck()
+    applet.click("Run")
+    expect(dialog.get_by_role("status")).to_contain_text("Each row is a race of 10")
+    assert accessibility_violations(applet.page) == []
+
+    schedules = ["constant", "shrink-each-step"]
+    expected = sweep(
+        HORSESHOE, SOM(random_state=0), shapes=[6, 12], schedules=schedules, restarts=10
+    )
+    dialog.get_by_role("button", name="CSV").click()
+    text = applet.page.get_by_role("textbox", name="The sweep as CSV").input_value()
+    assert [float(row["ri_mean"]) for row in csv.DictReader(text.splitlines())] == [
+        one.mean for one in expected.races
+    ]
+    applet.page.keyboard.press("Escape")
+    dialog.get_by_role("button", name="12").last.click()
+    expect_race(applet, HORSESHOE, expected.races[-1].model, restarts=10)
+
+
+def test_an_embed_races_a_hand_placed_chain_and_fits_its_frame(open_applet):
+    nodes = [[30, 90], [30, 20], [50, 10], [70, 20], [70, 90]]
+    scene = {
+        "methods": [{"model": {"width": 1, "random_state": 5}, "start": {"nodes": nodes}}],
+        "view": {"race": True, "restarts": 20},
+        "embed": {"controls": ["play", "timeline", "readout"], "lock_data": True},
+    }
+    applet = open_applet("/embed", scene, viewport=FRAME, **STILL)
+    expected = expect_race(
+        applet, HORSESHOE, SOM(5, init=nodes, width=1, random_state=5), restarts=20
+    )
+    assert scrolls(applet) == [False, False]
+    expect(applet.button("Sweep…")).to_be_hidden()
+    applet.page.get_by_role("button", name="By hand, ").click()
+    assert applet.finish().fvus == [expected.rivals["custom"].fvu]
+
+
+def test_a_race_survives_a_lost_connection_and_can_be_stopped(open_applet):
+    applet = open_applet(scene={"methods": [{"model": {"kind": "pca"}}], "view": {"restarts": 10}})
+    applet.page.route("**/api/race", lambda route: route.fulfill(body=""), times=1)
+    applet.page.get_by_role("link", name="Race").click()
+    expect(applet.notice).to_contain_text("The connection to the server broke")
+    applet.click("Retry")
+    expect_race(applet, HORSESHOE, SOM(random_state=0), restarts=10)
+
+    applet.page.route("**/api/race", lambda route: None, times=1)
+    applet.click("Race again").click("Stop")
+    expect(applet.page.locator(".verdict")).to_have_text("Stopped before the end.")
+    applet.type_number("Nodes", 7)
+    expect_race(applet, HORSESHOE, SOM(7, random_state=10), restarts=10)
+
+
+def test_no_bar_mixes_wins_and_losses_and_no_flags_overlap(new_page, server_url):
+    page, generator = new_page(), np.random.RandomState(0)
+    page.goto(f"{server_url}/healthz")
+    samples = [
+        [0.0] * 5,
+        [0.3] * 5,
+        [1e-30, 0, 1e-31],
+        *generator.lognormal(-3, 2, (20, 30)).tolist(),
+    ]
+    found = page.evaluate(
+        """async (samples) => {
+            const {binsFor, binned, spreadOut} = await import("/static/js/race/layout.js");
+            return samples.map((fvus, i) => {
+                const bins = binsFor(fvus, fvus[0], [4, 13, 36][i % 3]);
+                const runs = fvus.map((fvu) => ({fvu, beats_pci: fvu < fvus[0]}));
+                const places = fvus.slice(0, 6).map((fvu) => 300 * Math.min(fvu, 1));
+                places.sort((a, b) => a - b);
+                return [bins, binned(runs, bins), spreadOut(places, 50, 25, 275)];
+            });
+        }""",
+        samples,
+    )
+    for fvus, (bins, bars, places) in zip(samples, found, strict=True):
+        assert sum(map(len, bars)) == len(fvus)
+        for number, bar in enumerate(bars):
+            for run in bar:
+                assert run["beats_pci"] == (number < bins["pciBin"])
+                assert abs((run["fvu"] - bins["low"]) / bins["width"] - number - 0.5) < 0.501
+        assert np.diff([-25, *places, 325]).min() > 50 - 1e-9
+
+
+def test_the_papers_page_is_accessible_and_a_cell_opens_its_race(new_page, server_url):
+    page = new_page(viewport={"width": 320, "height": 640}, color_scheme="dark", **STILL)
+    page.goto(f"{server_url}/papers")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert accessibility_violations(page) == []
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(color_scheme="light")
+    assert accessibility_violations(page) == []
+
+    cell = page.locator(".heat").get_by_title("Spiral, noised, 10 nodes, Strategy 2")
+    share = cell.inner_text()
+    cell.click()
+    AppletDriver(page).ready()
+    expect(page.locator(".race-findings dd").nth(1)).to_contain_text(f"{share}\u00a0% (")
