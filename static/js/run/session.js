@@ -12,6 +12,12 @@ const DRAFT_PAUSE_MS = 100;
 const FRAMES_PER_FILL = 60;
 /** Undo finds these runs whole; older ones are computed again. */
 const RUNS_KEPT = 12;
+const MOST_VALUES_KEPT = 500_000;
+
+/** @param {Run} run */
+function isLight({ frames, last, data }) {
+  return frames.length * (last?.nodes.length ?? 0) * data.columns.length <= MOST_VALUES_KEPT;
+}
 
 export class Session {
   /** @type {Run[]} */
@@ -51,7 +57,9 @@ export class Session {
     }
     if (before?.data.columns !== scene.data.columns) this.standIns = [];
     this.runs = scene.methods.map((method) => this.#runOf(scene, method));
-    const others = this.#recent.filter((run) => run.ready && !this.runs.includes(run));
+    const others = this.#recent.filter(
+      (run) => run.ready && !this.runs.includes(run) && isLight(run),
+    );
     this.#recent = drafting
       ? [...others, ...this.runs]
       : [...others, ...this.runs].slice(-RUNS_KEPT);
