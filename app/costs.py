@@ -1,8 +1,8 @@
 """Rough CPU seconds that a request will take, from its sizes alone.
 
 The constants were fitted on one core of a recent server, to data with no structure, on which the
-search can prune least. They choose a lane and refuse hopeless work, so a factor of three does no
-harm; `benchmarks/http_api.py` prints each estimate beside the time really taken.
+search can prune least. They choose a lane and refuse hopeless work, so an error of a few times does
+no harm; `benchmarks/http_api.py` prints each estimate beside the time really taken.
 """
 
 from typing import NamedTuple

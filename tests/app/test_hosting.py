@@ -14,7 +14,7 @@ from somlab.core import GSOM, make_pattern
 from tests.servers import NGINX, running_nginx, running_server
 
 PREFIX = "/tools/som"
-POINTS = make_pattern("spiral", n_points=3000, scatter=0.05)
+POINTS = make_pattern("spiral", n_points=10_000, scatter=0.05)
 ONE_PROCESS = {"SOMLAB_MAX_INLINE_MB": "25"}
 LONG_MODEL = {"kind": "gsom", "max_nodes": 120}
 
