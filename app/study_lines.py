@@ -101,13 +101,13 @@ def race_lines(request: RaceRequest, lineup: Lineup) -> Lines:
         frame = yield from track.last_frame(pick.model, pick.seed)
         picks[name] = {"restart": pick.number, "seed": pick.seed, **track.described(frame)}
     yield {
-        "stop": "finished",
         "mean": race.mean,
         "std": race.std,
         **picks,
         "ri": {name: asdict(rival.ri) for name, rival in race.rivals.items()},
         "verdict": race.verdict,
         "csv": race.to_csv(),
+        "stop": "finished",
     }
 
 
@@ -136,7 +136,7 @@ def sweep_lines(request: RaceRequest, lineups: list[Lineup]) -> Lines:
         race = yield from _quiet_race(track, lineup)
         races.append(race)
         yield {"race": number, **Sweep([race]).rows()[0], "verdict": race.verdict}
-    yield {"stop": "finished", "csv": Sweep(races).to_csv()}
+    yield {"csv": Sweep(races).to_csv(), "stop": "finished"}
 
 
 def starts_lines(request: StartsRequest) -> Lines:
@@ -157,9 +157,9 @@ def starts_lines(request: StartsRequest) -> Lines:
         yield {"split": split, "splits": len(trial.seeds)}
     result = trial.result(scores)
     yield {
-        "stop": "finished",
         "starts": result.rows(),
         "baseline": result.baseline,
         "verdict": result.verdict,
         "csv": result.to_csv(),
+        "stop": "finished",
     }

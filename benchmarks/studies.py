@@ -1,4 +1,4 @@
-"""The race, the sweep and the comparison of starts, in the library and over HTTP; and the papers."""
+"""The studies, in the library and over HTTP; and the whole of `somlab reproduce`."""
 
 import asyncio
 import subprocess
@@ -46,7 +46,7 @@ def jobs():
 def served_seconds(server, call):
     before = load.cpu_seconds(server)
     for _ in range(HTTP_CALLS):
-        assert asyncio.run(load.fetch(server, call, keep=100_000)).is_whole_stream
+        assert asyncio.run(load.fetch(server, call)).is_whole_stream
     return (load.cpu_seconds(server) - before) / HTTP_CALLS
 
 
