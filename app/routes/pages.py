@@ -7,6 +7,7 @@ import numpy as np
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from somlab.app.limits import Limits
 from somlab.app.options import options
 from somlab.app.scene import VERSION, read_scene
 from somlab.app.templating import render_page
@@ -16,12 +17,23 @@ router = APIRouter(include_in_schema=False)
 
 FIRST_PATTERN = {"name": "horseshoe", "scatter": STANDARD_SCATTER}
 THUMBNAIL_POINTS = 90
-THUMBNAIL_SIDE = 40
+THUMBNAIL_SIDE = 60
 
 
 @cache
-def _first_scene() -> dict[str, Any]:
-    scene = read_scene({"version": VERSION, "data": {"pattern": FIRST_PATTERN}})
+def _first_scene(limits: Limits) -> dict[str, Any]:
+    """The defaults, made smaller where this server would refuse them."""
+
+    def capped(parameters: dict[str, Any], name: str) -> dict[str, int]:
+        default, maximum = parameters[name]["default"], parameters[name]["maximum"]
+        return {name: maximum} if maximum < default else {}
+
+    offered = options(limits)
+    pattern = FIRST_PATTERN | capped(offered["pattern"], "n_points")
+    model = capped(offered["models"]["som"]["parameters"], "shape")
+    scene = read_scene(
+        {"version": VERSION, "data": {"pattern": pattern}, "methods": [{"model": model}]}
+    )
     opened = scene.opened()
     opened["data"]["points"] = scene.data.resolve().tolist()  # Short decimals compress better.
     return opened
@@ -44,7 +56,7 @@ def _applet(request: Request, page: str) -> HTMLResponse:
         "applet.html",
         page=page,
         options=options(request.app.state.limits),
-        first_scene=_first_scene(),
+        first_scene=_first_scene(request.app.state.limits),
         thumbnails=_thumbnails(),
     )
 

@@ -55,6 +55,11 @@ def test_each_tool_is_one_undo(open_applet):
         np.testing.assert_array_equal(applet.points, points)
 
 
+def test_the_view_holds_still_while_a_pattern_is_drawn_on_outside_its_frame(applet):
+    before = applet.on_screen((50, 50))
+    assert applet.drag((-15, 50), (-15, 80)).on_screen((50, 50)) == before
+
+
 def test_escape_takes_back_the_stroke_under_way(applet):
     before = applet.points
     applet.drag((5, 5), (20, 20), release=False)

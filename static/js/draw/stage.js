@@ -9,6 +9,7 @@ import { paintPicture } from "./picture.js";
 import { paneBoxes, Viewport } from "./viewport.js";
 
 /** @import {Source} from "../run/player.js" */
+/** @import {Data} from "../scene/data.js" */
 /** @import {Bounds, Scene} from "../scene/scene.js" */
 /** @import {Pane} from "./pane.js" */
 /** @import {Extra, Shown} from "./picture.js" */
@@ -23,8 +24,10 @@ import { paneBoxes, Viewport } from "./viewport.js";
  * @property {number} pace
  */
 
-/** @type {Bounds} The patterns' frame, which a drawing always shows. */
+/** @type {Bounds} The frame that the patterns lie in. */
 const DRAWING_FRAME = [0, 0, 100, 100];
+/** @type {Bounds} */
+const HEART_OF_FRAME = [25, 25, 75, 75];
 
 export class Stage {
   /** @type {Pane[]} One for each method, as last composed. */
@@ -132,30 +135,41 @@ export class Stage {
     const viewportsOf = (bounds) =>
       this.#viewports(JSON.stringify([width, height, count, bounds, units]));
     if (view.bounds) return viewportsOf(view.bounds);
-    const key = JSON.stringify([
-      width,
-      height,
-      count,
-      names,
-      data.name,
-      data.pattern?.name,
-      data.preparation,
-    ]);
-    const [left, bottom, right, top] = viewportsOf(this.#home)[0].visible;
-    const slack = (right - left) / 500; // A point drawn at the very edge may snap just past it.
-    const inView =
-      extent[0] >= left - slack &&
-      extent[1] >= bottom - slack &&
-      extent[2] <= right + slack &&
-      extent[3] <= top + slack;
-    if (key !== this.#homeKey || !inView) {
-      const isTable = data.name !== undefined && data.ids.length > 0;
-      const least = isTable ? extent : DRAWING_FRAME;
-      this.#home = /** @type {Bounds} */ (
-        extent.map((edge, i) => (i < 2 ? Math.min : Math.max)(edge, least[i]))
-      );
+    const key = JSON.stringify([width, height, count, names, data.name, data.preparation]);
+    if (key !== this.#homeKey || !holds(viewportsOf(this.#home)[0].visible, extent)) {
+      this.#home = homeOf(data, extent, count);
       this.#homeKey = key;
     }
     return viewportsOf(this.#home);
   }
+}
+
+/**
+ * @param {Bounds} outer
+ * @param {Bounds} inner
+ */
+function holds([left, bottom, right, top], inner) {
+  const slack = (right - left) / 500; // A point drawn at the very edge may snap just past it.
+  return (
+    inner[0] >= left - slack &&
+    inner[1] >= bottom - slack &&
+    inner[2] <= right + slack &&
+    inner[3] <= top + slack
+  );
+}
+
+/**
+ * A drawing keeps room to draw in, but less of it when several panes share the canvas.
+ * @param {Data} data
+ * @param {Bounds} extent
+ * @param {number} count
+ * @returns {Bounds}
+ */
+function homeOf({ name, ids }, extent, count) {
+  if (ids.length === 0) return DRAWING_FRAME;
+  if (name !== undefined) return extent;
+  const least = count > 1 ? HEART_OF_FRAME : DRAWING_FRAME;
+  return /** @type {Bounds} */ (
+    extent.map((edge, i) => (i < 2 ? Math.min(edge - 3, least[i]) : Math.max(edge + 3, least[i])))
+  );
 }

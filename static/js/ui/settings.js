@@ -122,7 +122,14 @@ function controlRow(applet, kind, control, draft) {
   const typed = { min: minimum && minimum * factor, max: maximum && maximum * factor };
   const range =
     control.slider &&
-    slider({ ...control, ...control.slider, typed, onInput, onCommit: () => store.commit() });
+    slider({
+      ...control,
+      ...control.slider,
+      max: Math.min(control.slider.max, typed.max ?? Infinity),
+      typed,
+      onInput,
+      onCommit: () => store.commit(),
+    });
   const list = dropdown({ ...control, options: choices, onChoose });
   const { element } = range ?? list;
   return {
