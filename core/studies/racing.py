@@ -94,7 +94,10 @@ class Race:
         runs: list[tuple[str, int | None, Any, float]] = [
             (name, None, rival.model.random_state, rival.fvu) for name, rival in self.rivals.items()
         ]
-        runs += [("ri", *self.restart(number)[:3]) for number in range(len(self.fvus))]
+        seeds = seeds_from(self.restart(0).seed, len(self.fvus))
+        runs += [
+            ("ri", number, seeds[number], fvu) for number, fvu in enumerate(self.fvus.tolist())
+        ]
         return [dict(zip(("start", "restart", "seed", self.measure), r, strict=True)) for r in runs]
 
     def to_csv(self) -> str:

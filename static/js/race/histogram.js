@@ -92,7 +92,12 @@ export function histogram(actions) {
       const [n, wins] = [runs[i].length, i < bins.pciBin];
       const ends = [runs[i][0], runs[i][n - 1]].map((run) => percent(run?.fvu ?? 0));
       const label = `${count(n, "run")} at ${[...new Set(ends)].join(" to ")}${wins ? ", below PCI" : ""}`;
-      assign(bar, { "aria-label": label, title: label, class: wins && "wins", disabled: n === 0 });
+      assign(bar, {
+        "aria-label": label,
+        title: `${label}. Click to replay.`,
+        class: wins && "wins",
+        disabled: n === 0,
+      });
       styled(bar, { "--share": String(n / tallest) }).tabIndex = i === first ? 0 : -1;
       fill(bar.getElementsByTagName("b")[0], String(n));
     }
