@@ -18,6 +18,7 @@ PARTS = [
     "http_api",
     "command_line",
     "page",
+    "own_data",
     "lecture_hall",
     "limits",
 ]

@@ -49,7 +49,8 @@ function storyboard({ source: { runs }, player: { speed, explain } }) {
 async function record(job, { canvas, progress, mimeType }) {
   await wholeRuns(job);
   const { applet, signal } = job;
-  const { stage, scene, source, names } = applet;
+  const { stage, source, names } = applet;
+  const scene = { ...applet.scene, view: { ...applet.scene.view, race: undefined } };
   const shots = storyboard(applet);
   const paint = figurePainter(canvas, DENSITY);
   /** @param {number} index */

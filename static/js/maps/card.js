@@ -124,6 +124,7 @@ class MapCard {
     (/** @type {Frame} */ frame) =>
       attempt(async () => {
         this.#shown = { frame, maps: await mapsOf(frame) };
+        this.#applet.invalidate();
       }),
     () => this.#applet.invalidate(),
   );

@@ -1,31 +1,22 @@
-/** How well the map tells known classes apart, and which start does that best. */
-import { connectionLost, Latest, stream, withPoints } from "../api.js";
+/** How well the map tells known classes apart. */
 import { byId, fill, html, onChange } from "../dom.js";
 import { count } from "../format.js";
 import { follower, inspect } from "../run/inspector.js";
-import { classList } from "../scene/data.js";
-import { chosen, cssColor } from "../scene/methods.js";
 import { cellsTable } from "../ui/cells.js";
-import { offerText } from "../ui/hand-over.js";
 import { classSwatch } from "../ui/layer-switches.js";
 import { attempt } from "../ui/notice.js";
 import { termButton } from "../ui/widgets.js";
+import { startsSection, tenths } from "./starts.js";
 
 /** @import {Applet} from "../applet.js" */
 /** @import {Frame} from "../run/frames.js" */
 /** @import {Data} from "../scene/data.js" */
 
-/**
- * @typedef {{classes: number[], confusion: number[][], precision: number[], recall: number[], micro_precision: number}} Scores
- * @typedef {{start: string, matched_mean: number, matched_std: number | null}} StartScore
- * @typedef {{starts: StartScore[], baseline: number, verdict: string, csv: string}} Comparison
- */
+/** @typedef {{classes: number[], confusion: number[][], precision: number[], recall: number[], micro_precision: number}} Scores */
 
 /** Past this, the matrix is too large to read; precision and recall are still listed. */
 const MOST_CLASSES_CROSSED = 30;
 
-/** @param {number} share */
-const tenths = (share) => (100 * share).toFixed(1);
 /** @param {number} share */
 const whole = (share) => `${Math.round(100 * share)}%`;
 
@@ -64,80 +55,6 @@ function confusionTable({ classes, confusion, precision, recall }, names) {
     ["True class", ...classes.map(named), "Recall"],
     [...rows, ["Precision", ...precision.map(whole), ""]],
   );
-}
-
-/**
- * @param {Applet} applet
- * @param {Comparison} comparison
- */
-function startsChart({ options }, { starts, baseline, verdict, csv }) {
-  /**
-   * @param {string} name
-   * @param {string} color
-   * @param {number} share
-   * @param {number | null} [spread]
-   */
-  const bar = (name, color, share, spread) => {
-    const figure = tenths(share) + (spread == null ? "" : ` ± ${tenths(spread)}`);
-    const row = html("div", {}, html("dt", {}, name), html("dd", {}, `${figure}\u00a0%`));
-    row.style.setProperty("--color", cssColor(color));
-    row.style.setProperty("--share", String(share));
-    return row;
-  };
-  const bars = starts.map(({ start, matched_mean, matched_std }) => {
-    const name = chosen({ kind: "som", init: start }, "init", options)?.label ?? start;
-    return bar(name, start, matched_mean, matched_std);
-  });
-  const onclick = () => offerText("The starts compared", csv, "starts.csv");
-  return [
-    html("dl", { class: "start-bars" }, ...bars, bar("Guess", "pca", baseline)),
-    html("p", {}, verdict),
-    html("button", { type: "button", class: "button small", onclick }, "As CSV"),
-  ];
-}
-
-/** @param {Applet} applet */
-function startsSection(applet) {
-  const latest = new Latest();
-  const result = html("div", { class: "starts" });
-  const compare = async () => {
-    const { data } = applet.scene;
-    const progress = html("progress", { "aria-label": "Splits done" });
-    const preparation = { scale: "none", ...data.preparation };
-    const body = withPoints(data, { classes: classList(data), preparation });
-    /** @type {Comparison | undefined} */
-    let comparison;
-    fill(result, progress);
-    try {
-      await stream("starts", body, latest.next(), (line) => {
-        if (line.stop) comparison = line;
-        else Object.assign(progress, { max: line.splits, value: line.split + 1 });
-      });
-    } finally {
-      progress.remove();
-    }
-    if (!comparison) throw connectionLost();
-    fill(result, ...startsChart(applet, comparison));
-    result.scrollIntoView({ block: "nearest" });
-  };
-  const method =
-    "Each start trains a map with one node a class, and is scored on a fifth of the points " +
-    "that it has not seen, over 20 splits.";
-  return {
-    elements: [
-      html(
-        "button",
-        { type: "button", class: "button small", onclick: () => attempt(compare) },
-        "Compare the starts",
-      ),
-      html("p", { class: "hint" }, method),
-      html("div", { "aria-live": "polite" }, result),
-    ],
-    forget() {
-      latest.next();
-      fill(result);
-    },
-  };
 }
 
 /** @param {Applet} applet */
@@ -185,17 +102,20 @@ export function mount(applet) {
     );
   };
   const fetchFor = follower(
-    (/** @type {Frame} */ frame) => attempt(() => score(frame)),
+    (/** @type {Frame} */ frame, /** @type {symbol} */ _emptied) => attempt(() => score(frame)),
     () => applet.invalidate(),
   );
   const follow = onChange((/** @type {Data} */ data, /** @type {boolean} */ offered) => {
     fold.hidden = data.classNames.length === 0 || !offered;
-    starts.forget();
     fill(scores);
+    return Symbol("emptied");
   });
   applet.onRender(() => {
     const { frame, stale } = applet.pane;
-    follow(applet.scene.data, applet.offers("measures"));
-    if (fold.open && !fold.hidden && frame && !stale && !applet.store.drafting) fetchFor(frame);
+    // Scores that were emptied are asked for again, even for the same frame.
+    const emptied = follow(applet.scene.data, applet.offers("measures"));
+    starts.show();
+    if (fold.open && !fold.hidden && frame && !stale && !applet.store.drafting)
+      fetchFor(frame, emptied);
   });
 }

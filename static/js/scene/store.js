@@ -123,12 +123,10 @@ export class Store {
   /** @param {Moment} moment */
   #restore({ scene, step }) {
     const { data, methods } = scene;
-    // A zoom or projection belongs to the columns that it was made for.
-    const sameColumns = String(data.columns) === String(this.scene.data.columns);
-    this.#show(
-      { ...this.scene, data, methods, view: (sameColumns ? this.scene : scene).view },
-      step,
-    );
+    // A zoom, projection or map belongs to the table that it was made for.
+    const shown = this.scene.data;
+    const sameTable = data.name === shown.name && String(data.columns) === String(shown.columns);
+    this.#show({ ...this.scene, data, methods, view: (sameTable ? this.scene : scene).view }, step);
   }
 
   /** @param {Moment} moment */

@@ -79,6 +79,7 @@ export function showTable(applet, data, form = usualForm(data.columns.length)) {
       layers: data.classNames.length > 0 ? layers : ["colors", ...layers],
       map: form === "sheet" ? (view.map ?? "u_matrix") : undefined,
       projection: sameColumns ? view.projection : undefined,
+      first_plane: undefined,
       bounds: undefined,
       node: undefined,
       selected: undefined,
