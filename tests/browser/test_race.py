@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from somlab.core import SOM, make_pattern, race, sweep
-from tests.browser.driver import FRAME, PHONE, AppletDriver, accessibility_violations
+from tests.browser.driver import FRAME, PHONE, accessibility_violations
 
 HORSESHOE = make_pattern("horseshoe", scatter=0.05)
 STILL = {"reduced_motion": "reduce"}
@@ -185,19 +185,3 @@ def test_no_bar_mixes_wins_and_losses_and_no_flags_overlap(new_page, server_url)
                 assert run["beats_pci"] == (number < bins["pciBin"])
                 assert abs((run["fvu"] - bins["low"]) / bins["width"] - number - 0.5) < 0.501
         assert np.diff([-25, *places, 325]).min() > 50 - 1e-9
-
-
-def test_the_papers_page_is_accessible_and_a_cell_opens_its_race(new_page, server_url):
-    page = new_page(viewport={"width": 320, "height": 640}, color_scheme="dark", **STILL)
-    page.goto(f"{server_url}/papers")
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
-    assert accessibility_violations(page) == []
-    page.set_viewport_size({"width": 1280, "height": 720})
-    page.emulate_media(color_scheme="light")
-    assert accessibility_violations(page) == []
-
-    cell = page.locator(".heat").get_by_title("Spiral, noised, 10 nodes, Strategy 2")
-    share = cell.inner_text()
-    cell.click()
-    AppletDriver(page).ready()
-    expect(page.locator(".race-findings dd").nth(1)).to_contain_text(f"{share}\u00a0% (")

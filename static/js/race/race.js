@@ -134,8 +134,9 @@ export function mount(applet) {
       termsOf(applet.scene, applet.options).restarts,
       embed,
     );
-    showFindings(ended, ended && marshal.diagnoses.get(ended.data), ended?.failure ?? waiting);
-    showState(ended !== contest, showsDiagnosis());
+    const data = (ended ?? contest)?.data;
+    showFindings(ended, data && marshal.diagnoses.get(data), ended?.failure ?? waiting);
+    showState(ended !== undefined && ended !== contest, showsDiagnosis());
     if (revealed < arrived) applet.invalidate();
   });
 }
