@@ -177,7 +177,7 @@ def test_the_video_plays_the_whole_run(open_applet, tmp_path):
     expect(video).to_have_js_property("videoWidth", 1280)
     assert applet.read("applet.player.position") == 0
     if not (shutil.which("ffprobe") and shutil.which("ffmpeg")):
-        return
+        pytest.skip("The video plays, but checking its codec and frames needs FFmpeg.")
     probe = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", path]
     (stream,) = json.loads(subprocess.check_output(probe))["streams"]
     assert stream["codec_name"] == {".mp4": "h264", ".webm": "vp8"}[path.suffix]

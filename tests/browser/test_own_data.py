@@ -120,6 +120,7 @@ def test_a_failure_names_its_cause_and_keeps_the_drawing(applet, tmp_path):
     files = {
         "ragged.csv": (b"a,b\n1,2\n3,4\n5,6,7\n8,9\n", "ow 4"),
         "empty.csv": (b"", "empty"),
+        "one.csv": (b"a,b,c\n1,2,3\n", "at least two"),
         "huge.csv": (b"1,2\n" * 7_000_000, "larger than 25 MB"),
     }
     for name, (content, cause) in files.items():
@@ -211,6 +212,17 @@ def test_a_data_set_is_one_click_away_and_its_scaling_can_change(open_applet):
     applet.click("Close").click("Spiral").until("applet.scene.data.pattern")
     assert applet.settled().model == {"kind": "som"}
     assert "colors" in applet.read("applet.scene.view.layers")
+
+
+def test_many_classes_leave_the_points_in_view_and_undo_takes_their_colours_back(applet, tmp_path):
+    rows = [f"{i},{i * i % 17},a class with a very long name {i % 30}" for i in range(60)]
+    (path := tmp_path / "classes.csv").write_text("\n".join(["x,y,class", *rows]))
+    drop(applet, path)
+    legend = load(applet).page.locator("#class-legend")
+    expect(legend).to_contain_text("more")
+    assert legend.bounding_box()["height"] < applet.canvas.bounding_box()["height"] / 8
+    assert "colors" not in applet.read("applet.scene.view.layers")
+    assert "colors" in applet.click("Undo").read("applet.scene.view.layers")
 
 
 def test_the_most_rows_load_and_train(applet, tmp_path):

@@ -71,7 +71,8 @@ export function open(applet) {
     try {
       await waitUntil(() => isSettled(applet), own);
       const { frame } = applet.pane;
-      const isEarly = frame && !player.atEnd && tab !== "Video";
+      const showsAStep = tab !== "Video" && !(tab === "Picture" && applet.scene.view.race);
+      const isEarly = frame && showsAStep && !player.atEnd;
       fill(moment, isEarly && `This is step ${frame.step}: the map is still learning.`, toEnd);
       moment.hidden = !isEarly;
       const parts = await TABS[tab](own);

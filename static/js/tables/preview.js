@@ -139,7 +139,11 @@ export function openPreview(applet, origin, isOnShow = false) {
     fill(summary, "Reading…");
     retry.hidden = true;
     try {
-      usable = await readTable(origin, latest.next());
+      const table = await readTable(origin, latest.next());
+      if (table.rows < 2) {
+        throw new ApiError("Only one row can be used, and a map needs at least two.", false, table);
+      }
+      usable = table;
       show(usable);
       fill(problem);
       fill(

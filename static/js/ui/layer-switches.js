@@ -10,6 +10,8 @@ import { checkbox } from "./widgets.js";
 /** @import {Viewer} from "../viewer.js" */
 
 const MOST_CLASSES_LISTED = 14;
+/** With more, long names would cover the points. */
+const MOST_LETTERS_LISTED = 120;
 
 const LAYERS = [
   { name: "colors", label: "Colour points by node" },
@@ -63,6 +65,7 @@ export function classSwatch(index, color = classColor(index)) {
 function listClasses(names, shapesOnly) {
   const items = names
     .slice(0, MOST_CLASSES_LISTED)
+    .filter((_, index) => names.slice(0, index).join("").length < MOST_LETTERS_LISTED)
     .map((name, index) =>
       html("li", {}, classSwatch(index, shapesOnly ? "currentColor" : undefined), name),
     );
