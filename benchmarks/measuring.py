@@ -11,14 +11,15 @@ def best_time(
     work: Callable[[], object],
     *,
     budget: float = 0.5,
+    at_least: int = 3,
     clock: Callable[[], float] = time.process_time,
 ) -> float:
-    """The least of the seconds that calls take: three or more, until `budget` seconds are spent.
+    """The seconds of the quickest call, out of `at_least` calls and `budget` seconds of them.
 
     The default is CPU time, which other work on the machine disturbs least.
     """
     times: list[float] = []
-    while len(times) < 3 or sum(times) < budget:
+    while len(times) < at_least or sum(times) < budget:
         start = clock()
         work()
         times.append(clock() - start)

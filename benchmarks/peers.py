@@ -108,6 +108,9 @@ class Case:
 
 
 def row(case: Case) -> list[str]:
+    def time_peer(fit: Fit, clock: Callable[[], float] = time.process_time) -> float:
+        return best_time(partial(case.run_peer, fit), budget=0.8, at_least=1, clock=clock)
+
     rivals = (fit_fastersom, fit_python_som)
     cores = numba.config.NUMBA_NUM_THREADS
     torch.set_num_threads(1)
@@ -117,11 +120,11 @@ def row(case: Case) -> list[str]:
         if max(gaps) > 0.01:
             raise AssertionError(f"The libraries disagree on {case}: {gaps}")
         ours = best_time(case.run_ours)
-        theirs = [best_time(partial(case.run_peer, fit)) for fit in rivals]
-        slowest, kmeans = case.time_minisom(), best_time(partial(case.run_peer, fit_kmeans))
+        theirs = [time_peer(fit) for fit in rivals]
+        slowest, kmeans = case.time_minisom(), time_peer(fit_kmeans)
     torch.set_num_threads(cores)
     numba.set_num_threads(cores)
-    threaded = [best_time(partial(case.run_peer, fit), clock=time.perf_counter) for fit in rivals]
+    threaded = [time_peer(fit, time.perf_counter) for fit in rivals]
 
     lead = min(*theirs, slowest) / ours
     verdict = "" if case.target is None or lead >= case.target else " (missed)"

@@ -32,6 +32,7 @@ class Neighborhood:
     function: Callable[[Floats, float], Floats]
     label: str
     description: str
+    separable: bool = False  # On a square grid, η is a product of one factor for each axis.
 
 
 NEIGHBORHOODS = {
@@ -39,7 +40,7 @@ NEIGHBORHOODS = {
         bspline, "B-spline", "The pull falls in a straight line, to nothing at the width."
     ),
     "gaussian": Neighborhood(
-        gaussian, "Gaussian", "The pull falls as a bell curve whose σ is the width."
+        gaussian, "Gaussian", "The pull falls as a bell curve whose σ is the width.", separable=True
     ),
     "winner": Neighborhood(
         winner, "Winner only", "A point pulls its own node and no other, as in k-means."
@@ -54,6 +55,7 @@ class Stencil(NamedTuple):
     cols: int
     offsets: Ints  # (down, right) from a node to each one within its reach.
     weights: Floats  # η at each offset, from an even row and from an odd one.
+    separable: bool
 
 
 @lru_cache(maxsize=256)
@@ -66,7 +68,8 @@ def make_stencil(lattice: Lattice, neighborhood: Neighborhood, width: float) -> 
     weights[weights < _NEGLIGIBLE] = 0
     reached = weights.any(axis=1)
     offsets = np.hstack([down, right])[reached]
-    return Stencil(rows, cols, np.ascontiguousarray(offsets), weights[reached].copy())
+    separable = neighborhood.separable and lattice.is_surface and not lattice.kind.staggered
+    return Stencil(rows, cols, np.ascontiguousarray(offsets), weights[reached].copy(), separable)
 
 
 @inlined
@@ -91,11 +94,21 @@ def weights_around(eta: Stencil, node: int) -> Floats:
 @kernel
 def weighted_sums(eta: Stencil, values: Floats) -> Floats:
     """Σ_j η_ij values[j], for every node i."""
+    if eta.separable:  # A sum along the rows, then one down the columns, is far less work.
+        return _sum_within(eta, _sum_within(eta, values, 1, eta.cols), eta.rows, 1)
+    return _sum_within(eta, values, eta.rows, eta.cols)
+
+
+@inlined
+def _sum_within(eta: Stencil, values: Floats, rows: int, cols: int) -> Floats:
+    """The same sum, over the nodes j that are fewer than `rows` and `cols` away from i."""
     n_columns = values.shape[1]
     sums = np.zeros(values.shape)
     target, source = sums.reshape(-1), values.reshape(-1)
     for offset in range(len(eta.offsets)):
         down, right = eta.offsets[offset, 0], eta.offsets[offset, 1]
+        if abs(down) >= rows or abs(right) >= cols:
+            continue
         # The nodes of a row that have a neighbour at this offset lie side by side in memory.
         length = np.uint64((eta.cols - abs(right)) * n_columns)
         for row in range(max(0, -down), eta.rows - max(0, down)):

@@ -22,12 +22,9 @@ def nearest_nodes(blocks: Blocks, nodes: Floats) -> Ints:
     points, centers, radii = blocks.tiles, blocks.centers, blocks.radii
     nodes, tie = to_search_coordinates(blocks, nodes), tie_factor(blocks)
     tiles, n_tiles = make_tiles(nodes), -(-len(nodes) // LANES)
-    distances, found, rivals = (
-        empty_lanes(n_tiles),
-        empty_lanes(1),
-        np.empty(len(nodes) + 3, np.int64),
-    )
-    sketch, labels = blocks.sketch, np.empty(len(centers) * LANES, np.int64)
+    distances, found = empty_lanes(n_tiles), empty_lanes(1)
+    labels, rivals = np.empty(len(centers) * LANES, np.int64), np.empty(len(nodes) + 3, np.int64)
+    sketch = blocks.sketch
     rough_nodes, sizes = sketch_nodes(sketch, nodes)
     room = empty_lanes(len(nodes) if rough_nodes.size else 0)
     for block in range(len(centers)):
