@@ -1,12 +1,13 @@
 """`somlab reproduce`."""
 
+import os
 import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-# Each worker holds its own copy of the numerics, about 200 MB.
+# Threads share one interpreter lock, so more than a few only wait for each other.
 MOST_DEFAULT_JOBS = 4
 _COLORS = {"holds": "green", "holds in part": "yellow", "does not hold": "red"}
 
@@ -31,12 +32,13 @@ def reproduce(
     ] = None,
     jobs: Annotated[
         int | None,
-        typer.Option(
-            min=1, help=f"Worker processes. By default a core each, up to {MOST_DEFAULT_JOBS}."
-        ),
+        typer.Option(min=1, help=f"Threads. By default a core each, up to {MOST_DEFAULT_JOBS}."),
     ] = None,
 ) -> None:
     """Repeat both papers' experiments, and write a report with our values beside theirs."""
+    # Each experiment is small, and idle BLAS threads would spin on the cores that others need.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
     from joblib import cpu_count
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress

@@ -17,7 +17,6 @@ from somlab.core.studies.papers.comparisons import Comparison, Lookup
 from somlab.core.studies.papers.experiments import FULL, QUICK, Effort, Experiment
 from somlab.core.studies.rows import Row
 from somlab.core.tables.table import Data
-from somlab.core.warmup import warm_up
 
 PAPERS = {"akinduko": "Akinduko", "haripriya": "Haripriya"}
 
@@ -112,7 +111,7 @@ def reproduce(
     `unavailable` says why.
     """
     parts, effort = choose_parts(paper, tables), QUICK if quick else FULL
-    parallel = Parallel(check_n_jobs(n_jobs), return_as="generator", batch_size=1)
+    parallel = Parallel(check_n_jobs(n_jobs), prefer="threads", return_as="generator", batch_size=1)
     experiments = experiments_for(parts)
 
     # The data travel with each job, since a cluster's workers may not have the files.
@@ -125,7 +124,6 @@ def reproduce(
             unavailable[name] = str(error)
     experiments = [one for one in experiments if one.dataset in data]
 
-    warm_up()  # Once here, and not in every worker at once.
     records = {}
     results = parallel(delayed(_run)(one, data[one.dataset], effort) for one in experiments)
     for experiment, record in zip(experiments, results, strict=True):
