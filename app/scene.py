@@ -83,13 +83,13 @@ class SceneData(Schema):
     points: ScenePoints = None
     preparation: PreparationSettings = PreparationSettings()
     name: Name | None = None
-    columns: list[Name] = Field(["x", "y"], min_length=1, fail_fast=True)
-    rows: list[Index] | None = Field(None, fail_fast=True)
+    columns: list[Name] = Field(default=["x", "y"], min_length=1, fail_fast=True)
+    rows: list[Index] | None = Field(default=None, fail_fast=True)
     dropped_rows: Index | None = None
     filtered_rows: Index | None = None
     label: Name | None = None
-    class_names: list[Name] = Field([], fail_fast=True)
-    classes: list[Index | None] | None = Field(None, fail_fast=True)
+    class_names: list[Name] = Field(default=[], fail_fast=True)
+    classes: list[Index | None] | None = Field(default=None, fail_fast=True)
 
     @model_validator(mode="after")
     def _check_together(self, info: ValidationInfo) -> Self:
@@ -154,11 +154,11 @@ class Method(Schema):
 
 
 class View(Schema):
-    layers: list[Layer] = Field(["colors", "component", "axes"], max_length=20)
-    selected: int | None = Field(None, ge=0, le=3)
+    layers: list[Layer] = Field(default=["colors", "component", "axes"], max_length=20)
+    selected: int | None = Field(default=None, ge=0, le=3)
     projection: tuple[Index, Index] | None = None
     bounds: tuple[float, float, float, float] | None = None
-    speed: float | None = Field(None, ge=0.25, le=4)
+    speed: float | None = Field(default=None, ge=0.25, le=4)
     node: Index | None = None
     explain: bool | None = None
     live: bool | None = None
@@ -179,7 +179,7 @@ class View(Schema):
 class Embed(Schema):
     title: Annotated[str, Field(max_length=200)] | None = None
     task: Annotated[str, Field(max_length=2_000)] | None = None
-    controls: list[Control] | None = Field(None, max_length=50)
+    controls: list[Control] | None = Field(default=None, max_length=50)
     lock_data: bool | None = None
     autoplay: bool | None = None
 
@@ -187,8 +187,8 @@ class Embed(Schema):
 class Scene(Schema):
     version: Literal[1]
     data: SceneData
-    methods: list[Method] = Field([Method()], min_length=1, max_length=4)
-    step: float = Field(0, ge=0, le=2**53)
+    methods: list[Method] = Field(default=[Method()], min_length=1, max_length=4)
+    step: float = Field(default=0, ge=0, le=2**53)
     view: View = View()
     embed: Embed | None = None
 

@@ -35,8 +35,10 @@ def test_points_are_placed_and_nodes_moved_by_keyboard_alone(open_applet):
     press(applet, "Enter", "Shift+ArrowRight", "Enter", "Shift+ArrowUp", "ArrowUp", "Enter")
     (x0, y0), (x1, y1), (x2, y2) = applet.points
     assert (x0, y0) == (50, 50)
-    assert x1 > x0 and y1 == y0
-    assert x2 == x1 and y2 > y1
+    assert x1 > x0
+    assert y1 == y0
+    assert x2 == x1
+    assert y2 > y1
 
     before = applet.nodes
     moved = press(applet, "n", "n", "Shift+ArrowLeft").nodes

@@ -3,8 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from somlab.core import GSOM, SOM
 from benchmarks.page import TRANSFERRED
+from somlab.core import GSOM, SOM
 from tests.browser.driver import horseshoe_stroke
 
 

@@ -39,7 +39,8 @@ def test_each_tool_is_one_undo(open_applet):
     history.append(applet.click("Eraser").drag((30, 50), (70, 50), steps=1).points)
     kept = history[-1][history[-1][:, 1] == line[0, 1], 0]
     assert not np.any((kept > 25) & (kept < 75))
-    assert kept.min() < 15 and kept.max() > 85
+    assert kept.min() < 15
+    assert kept.max() > 85
 
     history.append(applet.click("Scatter").settled().points)
     assert 0 < np.abs(history[-1] - history[-2]).max() < 4
