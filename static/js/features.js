@@ -14,6 +14,7 @@ import { attempt } from "./ui/notice.js";
 
 /** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
 const PARTS = [
+  { when: () => document.body.dataset.page === "embed", load: () => import("./embed/embed.js") },
   { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
   {
     when: ({ view, methods }) =>

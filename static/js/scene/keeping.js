@@ -2,7 +2,7 @@
 import { ApiError } from "../api.js";
 import { readJson } from "../dom.js";
 import { attempt, notify, report } from "../ui/notice.js";
-import { readAutosave, readShelf, setAside, writeAutosave } from "./autosave.js";
+import { forgetAutosave, readAutosave, readShelf, writeAutosave } from "./autosave.js";
 import { hasLink, makeLink, openDocument, openLink } from "./link.js";
 import { fromDocument } from "./scene.js";
 
@@ -30,6 +30,7 @@ export async function firstMoment() {
   try {
     if (hasLink()) return { moment: await openLink(), own: false };
   } catch (error) {
+    if (isEmbed()) return (await import("../embed/refusal.js")).refuse(error);
     failure = error;
   }
   try {
@@ -55,19 +56,19 @@ export function keepScene(applet, { own, failure }) {
   if (failure) report(failure, () => location.reload());
   let saved = store.moment;
   let timer = 0;
-  /** @type {Promise<unknown>} */
-  let makingRoom = Promise.resolve();
+  if (!own) forgetAutosave();
 
-  const save = async () => {
+  const save = async (edited = false) => {
     clearTimeout(timer);
     timer = 0;
     saved = store.moment;
     const moment = saved;
     if (isEmbed()) {
       const link = await makeLink(moment, "embed");
-      if (link && moment === saved) history.replaceState(null, "", link.slice(link.indexOf("#")));
+      if (link && moment === saved)
+        history.replaceState(history.state, "", link.slice(link.indexOf("#")));
     } else if (own) {
-      await writeAutosave(moment, makingRoom).catch(noStorage);
+      if (await writeAutosave(moment, edited).catch(noStorage)) offerEarlier(applet);
     }
   };
 
@@ -82,9 +83,8 @@ export function keepScene(applet, { own, failure }) {
       return;
     }
     if (hasLink()) history.replaceState(null, "", location.pathname);
-    if (!own) makingRoom = setAside().then((kept) => kept && offerEarlier(applet), noStorage);
     own = true;
-    save();
+    save(true);
   };
   store.subscribe(follow);
   applet.onRender(follow);
@@ -96,6 +96,7 @@ export function keepScene(applet, { own, failure }) {
     attempt(async () => {
       const moment = await openLink();
       own = false;
+      forgetAutosave();
       saved = moment;
       applet.open(moment);
     });
@@ -111,7 +112,7 @@ function offerEarlier(applet) {
   });
 }
 
-/** @param {Applet} applet Opens the drawing that editing a link's scene put aside. */
+/** @param {Applet} applet Opens the drawing that was put aside. */
 export async function openEarlier(applet) {
   const earlier = await readShelf("earlier");
   if (!earlier) throw new ApiError("No earlier drawing is kept in this browser.", false);

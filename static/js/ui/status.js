@@ -41,8 +41,9 @@ function describe({ scene, options }, { run, frame, data, within, nodes }) {
     return `Assign: each point goes to its nearest node.${ringed}`;
   }
   if (isStart && frame.step > 0) return "Edited. Play goes on learning from here.";
+  const prompt = byId("play").matches(".withheld") ? "" : " Press Play.";
   if (frame.step === 0)
-    return `The start: ${model.kind === "pca" ? "a line through two points" : count(nodes.length, "node")}, ${count(data.ids.length, "point")}. Press Play.`;
+    return `The start: ${model.kind === "pca" ? "a line through two points" : count(nodes.length, "node")}, ${count(data.ids.length, "point")}.${prompt}`;
   if (model.kind === "pca") return "The line turns towards the direction of greatest variance.";
   if (frame.sample !== undefined) {
     return `Point ${frame.sample + 1} pulls node ${(frame.winner ?? 0) + 1}, its winner, at a rate of ${number(frame.learning_rate ?? 0, 2)}.`;
