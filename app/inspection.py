@@ -34,9 +34,11 @@ def inspect_frame(request: InspectRequest) -> dict[str, Part]:
     return dict(parts_of(request))
 
 
-def parts_of(request: InspectRequest) -> Iterator[tuple[str, Part]]:
+def parts_of(
+    request: InspectRequest, data: PreparedData | None = None
+) -> Iterator[tuple[str, Part]]:
     """The parts asked for. One that means nothing for this model is None."""
-    data = PreparedData(request)
+    data = data or PreparedData(request)
     is_line = isinstance(request.model, PcaSettings)
     frame = _Line(request, data) if is_line else _Map(request, data)
     for part in dict.fromkeys(request.include):

@@ -66,7 +66,9 @@ class GSOM(MapEstimator):
         return (next(growth.run(nodes, every_step=False)) for growth, nodes in starts)
 
     def _best_frame(self, points: PointSet) -> Frame:
-        return next(self.restarts(points, [check_seed(self.random_state)]))
+        seed = check_seed(self.random_state)
+        self.seed_, frame = seed, next(self.restarts(points, [seed]))
+        return frame
 
     def _start(self, points: PointSet, seed: Seed, record: Record) -> tuple["_Growth", Floats]:
         name: Any

@@ -134,8 +134,10 @@ class SOM(MapEstimator):
     def _best_frame(self, points: PointSet) -> Frame:
         seeds = self._seeds()
         if len(seeds) == 1:
-            return next(self.restarts(points, seeds))
-        return self._best(points, seeds)[1]
+            self.seed_, frame = seeds[0], next(self.restarts(points, seeds))
+        else:
+            self.seed_, frame = self._best(points, seeds)
+        return frame
 
     def _best(self, points: PointSet, seeds: list[int]) -> tuple[int, Frame]:
         """The seed with the least error, and its last frame; a tie goes to the earlier seed."""

@@ -1,0 +1,46 @@
+"""`somlab replay`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def replay(
+    scene: Annotated[str, typer.Argument(help="A scene file, or a link from Share in quotes.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The file to write.")
+    ] = Path("replay.html"),
+) -> None:
+    """Write one HTML file that replays a scene with no server."""
+    from somlab.app.limits import Limits
+    from somlab.app.replay_page import ReplayPage
+    from somlab.app.scene import read_scene
+    from somlab.core import InputError
+
+    limits = Limits.from_environment()
+    try:
+        page = ReplayPage(read_scene(_document(scene), limits), limits)
+        limits.check_work(page.seconds)
+        if os.path.realpath(output) == os.path.realpath(scene):
+            raise InputError(f"“{output}” is the scene itself. Give the replay another name.")
+        size = output.write_bytes(page.html().encode())
+    except OSError as error:
+        raise InputError(f"“{error.filename or output}”: {error.strerror}.") from None
+    typer.echo(f"Wrote {output} ({size / 1000:,.0f} kB).")
+
+
+def _document(scene: str) -> Any:
+    from somlab.app.links import decode_link
+    from somlab.core import InputError
+
+    if "#scene=" in scene:
+        return decode_link(scene)
+    if scene.startswith(("http://", "https://")):
+        raise InputError("This link holds no scene. Copy the whole link from Share, in quotes.")
+    try:
+        return json.loads(Path(scene).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"“{scene}” is not a scene file, or is damaged: {error}.") from None

@@ -1,0 +1,94 @@
+"""A scene as one HTML file that replays its runs with no server."""
+
+import base64
+import hashlib
+import zlib
+from pathlib import Path
+
+from somlab.app import costs
+from somlab.app.budget import reporting_seconds
+from somlab.app.limits import Limits
+from somlab.app.options import options
+from somlab.app.replay_bundle import bundle_script, bundle_styles
+from somlab.app.replay_frames import Work, record_runs
+from somlab.app.responses import to_json
+from somlab.app.scene import Scene
+from somlab.app.templating import templates
+from somlab.core import PATTERNS, InputError
+
+FILE_BYTES = 295_000
+# Markup, and the labels of the methods.
+_OTHER_BYTES = 20_000
+# Whatever the points themselves take, the runs get this many times as much.
+_LEAST_ROOM_FOR_RUNS = 1.5
+# Writing and compressing one number, a few times over.
+_A_NUMBER_SECONDS = 2e-6
+
+
+def _hash_source(text: str) -> str:
+    """How a Content Security Policy names one inline script or style sheet."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _title(scene: Scene) -> str:
+    data = scene.data
+    subject = PATTERNS[data.pattern.name].label if data.pattern else Path(data.name or "").stem
+    return (scene.embed and scene.embed.title) or subject or "A drawing"
+
+
+class ReplayPage:
+    def __init__(self, scene: Scene, limits: Limits | None = None) -> None:
+        """`limits` may refuse the scene. With none, the usual ones only thin its frames."""
+        if scene.data.shape[0] == 0:
+            raise InputError("The scene has no points, so there is nothing to replay.")
+        self.scene, self.limits = scene, limits or Limits()
+        self.requests = [scene.run_request(method, limits) for method in scene.methods]
+
+    @property
+    def seconds(self) -> float:
+        reporting = reporting_seconds(self.limits) / len(self.requests)
+        runs = (costs.run_seconds(it, reporting) + costs.setup_seconds(it) for it in self.requests)
+        return 1.5 * sum(runs) + self._packing_seconds
+
+    @property
+    def longest_turn(self) -> float:
+        return max(self._packing_seconds, *map(costs.first_line_seconds, self.requests))
+
+    @property
+    def _packing_seconds(self) -> float:
+        n_points, n_columns = self.scene.data.shape
+        n_nodes = sum(request.model.n_nodes for request in self.requests)
+        moves = min(30 * n_nodes * n_columns, 1e6)
+        return 0.05 + _A_NUMBER_SECONDS * (n_points * (n_columns + 2 * len(self.requests)) + moves)
+
+    def build(self) -> Work[str]:
+        script = bundle_script("js/replay/main.js")
+        styles = bundle_styles("tokens", "base", "viewer", "replay")
+        opened = self.scene.opened()
+        scene_bytes = len(zlib.compress(to_json(opened), 1))
+        in_base64 = FILE_BYTES - _OTHER_BYTES - len(script.encode()) - len(styles.encode())
+        room = max(in_base64 * 3 // 4 - scene_bytes, int(_LEAST_ROOM_FOR_RUNS * scene_bytes))
+        yield None
+        # The runs of a comparison share one request's allowance of time.
+        share = self.limits.max_cpu_seconds / len(self.requests)
+        limits = self.limits.model_copy(update={"max_cpu_seconds": share})
+        runs = yield from record_runs(self.requests, self.scene.step, room, limits)
+        recording = {"scene": opened, "options": options(self.limits), "runs": runs}
+        return templates.get_template("replay.html").render(
+            page="replay",
+            title=_title(self.scene),
+            task=self.scene.embed and self.scene.embed.task,
+            script=script,
+            styles=styles,
+            policy=f"default-src 'none'; script-src {_hash_source(script)}; "
+            f"style-src {_hash_source(styles)}; img-src data:; base-uri 'none'; form-action 'none'",
+            recording=base64.b64encode(zlib.compress(to_json(recording))).decode(),
+        )
+
+    def html(self) -> str:
+        work = self.build()
+        while True:
+            try:
+                next(work)
+            except StopIteration as finished:
+                return str(finished.value)

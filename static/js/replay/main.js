@@ -1,0 +1,37 @@
+/** Starts an offline replay. app/replay_bundle.py puts this and all that it imports in one file. */
+import { byId } from "../dom.js";
+import { mount as mountAnnotations } from "../draw/annotations.js";
+import { fromDocument } from "../scene/scene.js";
+import { mountCurve } from "../ui/curve.js";
+import { mountLayerSwitches } from "../ui/layer-switches.js";
+import { mountReadout } from "../ui/readout.js";
+import { mountStatus } from "../ui/status.js";
+import { mountTransport } from "../ui/transport.js";
+import { Viewer } from "../viewer.js";
+import { readRun, unpack } from "./recording.js";
+import { mountResting } from "./resting.js";
+
+const recording = await unpack(byId("recording").textContent ?? "");
+const { scene, step } = fromDocument(recording.scene);
+const runs = scene.methods.map((method, slot) => readRun(recording.runs[slot], scene.data, method));
+// Racing and refitting need a server.
+const view = { ...scene.view, race: undefined, live: undefined };
+const moment = { scene: { ...scene, view }, step: scene.view.live ? Infinity : step };
+const viewer = new Viewer(recording.options, moment, { runs, standIns: [] });
+
+for (const mount of [
+  mountTransport,
+  mountCurve,
+  mountStatus,
+  mountReadout,
+  mountLayerSwitches,
+  mountAnnotations,
+  mountResting,
+]) {
+  mount(viewer);
+}
+addEventListener("message", ({ source, data }) => {
+  if (source === parent && data === "slide:stop") viewer.player.pause();
+});
+viewer.render();
+byId("replay").classList.remove("loading");
