@@ -72,7 +72,7 @@ export function mountCurve(viewer) {
 
   let scales = redraw();
   const showCursor = onChange((/** @type {number} */ x, /** @type {string} */ words) => {
-    assign(byId("curve-clip"), { width: x });
+    assign(byId("curve-clip"), { width: Math.max(0, x) }); // A hidden curve has no width.
     assign(byId("curve-cursor"), { transform: `translate(${x})` });
     // While it plays, a screen reader on the scrubber would read out every step.
     if (!player.playing)

@@ -15,7 +15,7 @@ export function openDialog(title, className, ...children) {
   const dialog = html(
     "dialog",
     { class: className, "aria-label": title, onclose: () => dialog.remove() },
-    html("header", {}, html("h2", {}, title), close),
+    html("header", { role: "none" }, html("h2", {}, title), close),
     ...children,
   );
   document.body.append(dialog);

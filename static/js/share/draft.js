@@ -1,0 +1,41 @@
+/** What is about to be shared: the moment on show, and the author's choices round it. */
+
+/** @import {Applet} from "../applet.js" */
+/** @import {Embed, Moment} from "../scene/scene.js" */
+
+/** @type {{of: Embed | undefined, choices: Embed} | undefined} Closing the dialog loses nothing. */
+let kept;
+
+export class Draft {
+  /** @param {Applet} applet */
+  constructor(applet) {
+    const { scene, step } = applet.shownMoment;
+    if (!kept || kept.of !== scene.embed) kept = { of: scene.embed, choices: { ...scene.embed } };
+    this.applet = applet;
+    this.scene = scene;
+    // A link may be shared before the frames up to its step have arrived.
+    this.step =
+      applet.player.finished || applet.player.step === Infinity ? step : applet.player.step;
+    this.choices = kept.choices;
+    /** Readers of an embed should find something left to play. */
+    this.embedsStep = !applet.player.atEnd;
+  }
+
+  /** @returns {Moment} */
+  get moment() {
+    const { title, task } = this.choices;
+    const embed = { ...this.scene.embed, title, task };
+    const isEmpty = Object.values(embed).every((value) => value === undefined);
+    return { scene: { ...this.scene, embed: isEmpty ? undefined : embed }, step: this.step };
+  }
+
+  /** @returns {Moment} A race hides Play and the start, so it goes only where its control does. */
+  get embedded() {
+    const { scene, choices } = this;
+    const race = choices.controls?.includes("race") === false ? undefined : scene.view.race;
+    return {
+      scene: { ...scene, view: { ...scene.view, race }, embed: { ...choices } },
+      step: this.embedsStep ? this.step : 0,
+    };
+  }
+}

@@ -1,0 +1,107 @@
+/** The scene as a link, as a file, and as a replay that needs no server. */
+import { ApiError, request, wasCancelled } from "../api.js";
+import { fill, html, icon } from "../dom.js";
+import { fileName } from "../export/parts.js";
+import { makeLink } from "../scene/link.js";
+import { toDocument } from "../scene/scene.js";
+import { copyBox, download } from "../ui/hand-over.js";
+import { briefFields, caution, isLocal } from "./parts.js";
+
+/** @import {Draft} from "./draft.js" */
+
+const LOCAL =
+  "SOM Lab is running on this computer, so the link works here only. Others can open the offline replay.";
+const TOO_LARGE = "This scene is too large for a link. Save it as a file, and send that.";
+
+/**
+ * @param {Draft} draft
+ * @param {AbortSignal} signal Aborted when the tab is left.
+ * @returns {HTMLElement}
+ */
+export function linkTab(draft, signal) {
+  const box = copyBox({ label: "Link", rows: 2, action: "Copy link" });
+  box.actions.querySelector("button")?.classList.add("primary");
+  const about = html(
+    "p",
+    {},
+    "The link holds the points, the settings and this step. Nothing is stored on the server.",
+  );
+  const note = html("div");
+  let latest = 0;
+  const update = async () => {
+    const turn = ++latest;
+    const link = await makeLink(draft.moment);
+    if (turn !== latest) return;
+    box.show(link ?? "");
+    box.element.hidden = about.hidden = !link;
+    fill(note, link ? isLocal && caution(LOCAL) : caution(TOO_LARGE));
+  };
+  update();
+
+  const { title, task } = draft.choices;
+  const sceneFile = () =>
+    new Blob([JSON.stringify(toDocument(draft.moment))], { type: "application/json" });
+  /** @param {string} extension */
+  const nameOf = (extension) =>
+    fileName(draft.applet, extension, extension === "html" ? "replay" : "scene");
+  return html(
+    "div",
+    { class: "link-tab" },
+    about,
+    box.element,
+    note,
+    html(
+      "details",
+      { open: Boolean(title || task) },
+      html("summary", {}, "Add a title and a task"),
+      briefFields(draft, update),
+    ),
+    fileRow("Scene file", "Opens in any SOM Lab: drop it on the page.", "Save scene", async () => [
+      sceneFile(),
+      nameOf("somlab.json"),
+    ]),
+    fileRow(
+      "Offline replay",
+      "One web page that plays this run with no server.",
+      "Save replay",
+      async () => [await (await request("replay", sceneFile(), signal)).blob(), nameOf("html")],
+    ),
+  );
+}
+
+/**
+ * @param {string} heading
+ * @param {string} description
+ * @param {string} action
+ * @param {() => Promise<[Blob, string]>} make Gives the file and its name.
+ */
+function fileRow(heading, description, action, make) {
+  const status = html("p", { class: "hint", role: "status" }, description);
+  const save = async () => {
+    if (button.ariaDisabled) return;
+    button.ariaDisabled = "true";
+    fill(status, "Making the file…");
+    try {
+      const [file, name] = await make();
+      download(file, name);
+      fill(status, `${name}, ${Math.ceil(file.size / 1000).toLocaleString("en")} kB`);
+    } catch (error) {
+      if (error instanceof ApiError) fill(status, html("span", { class: "failed" }, error.message));
+      else if (!wasCancelled(error)) throw error;
+    } finally {
+      button.ariaDisabled = null;
+    }
+  };
+  const button = html(
+    "button",
+    { type: "button", class: "button", onclick: save },
+    icon("download"),
+    action,
+  );
+  return html(
+    "div",
+    { class: "file-row" },
+    html("div", {}, html("h3", {}, heading), status),
+    button,
+  );
+}
