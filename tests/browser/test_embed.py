@@ -81,6 +81,23 @@ def test_autoplay_yields_to_slides_and_to_reduced_motion(visit, new_page, server
     expect(calm.step).to_have_text("Step 0")
 
 
+def test_a_run_on_a_transparent_slide_starts_again_when_it_shows(visit, new_page, server_url):
+    growing = [{"model": {"kind": "gsom"}}]
+    body = iframe(server_url, embed={"autoplay": True}, methods=growing, step=2)
+    [embed] = visit(page := new_page(), body)
+    expect(embed.button("Pause")).to_be_visible()
+    embed.until("applet.player.finished && (applet.player.step = 400)")
+    page.evaluate("frames[0].postMessage('slide:start', '*')")
+    embed.until("applet.player.playing && applet.player.step < 400", seconds=2)
+
+
+def test_play_stays_in_a_phone_frame_with_a_card_beside_the_canvas(open_applet):
+    scene = {"view": {"explain": True}, "embed": FEW}
+    embed = open_applet("/embed", scene=scene, viewport={"width": 360, "height": 520})
+    expect(embed.frame.locator("#companions")).to_be_visible()
+    expect(embed.button("Play")).to_be_in_viewport(ratio=1)
+
+
 def test_a_narrow_frame_asks_once_for_the_height_it_needs(visit, new_page, server_url):
     [embed] = visit(page := new_page(), iframe(server_url, 'class="resizes"', width=320))
     embed.ready()

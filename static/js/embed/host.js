@@ -11,9 +11,13 @@ export function mountAutoplay(applet) {
   const { player, stage } = applet;
   let waiting = false;
   let inView = false;
+  /** @type {number | undefined} The step that it began to play from. */
+  let began;
+  let inSlides = false;
   const start = () => {
     if (!waiting || !inView) return;
     waiting = false;
+    began = player.step;
     if (!player.moving) player.play();
   };
   const arm = () => {
@@ -34,12 +38,16 @@ export function mountAutoplay(applet) {
 
   // reveal.js posts these to the frames of a slide as it comes and goes.
   addEventListener("message", ({ source, data }) => {
-    if (source !== parent) return;
-    if (data === "slide:start") arm();
+    if (source !== parent || (data !== "slide:start" && data !== "slide:stop")) return;
     if (data === "slide:stop") {
       waiting = false;
       player.pause();
+    } else {
+      // A coming slide may be merely transparent, which counts as in view. Nobody saw that run.
+      if (!inSlides && began !== undefined) player.seek(began);
+      arm();
     }
+    inSlides = true;
   });
 }
 
