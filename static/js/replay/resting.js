@@ -1,5 +1,6 @@
 /** A file may lack some steps. The timeline glides through those, but never rests on one. */
 import { byId, fill, onChange } from "../dom.js";
+import { count } from "../format.js";
 
 /** @import {Run} from "../run/run.js" */
 /** @import {Viewer} from "../viewer.js" */
@@ -26,7 +27,7 @@ export function mountResting(viewer) {
   const held = onChange((/** @type {boolean} */ withResiduals) => {
     const steps = stepsHeld(source.runs, withResiduals);
     const all = player.last - player.first + 1;
-    const what = `${withResiduals ? "residuals for " : ""}${steps.length} of the ${all} steps`;
+    const what = `${withResiduals ? "residuals for " : ""}${steps.length} of the ${count(all, "step")}`;
     fill(byId("thinned"), steps.length < all && `To stay small, this file holds ${what}.`);
     return steps;
   });
