@@ -5,6 +5,11 @@ import { Viewer } from "./viewer.js";
 /** @import {Options} from "./scene/methods.js" */
 /** @import {Moment} from "./scene/scene.js" */
 
+/** @param {Moment} moment A live scene that names no step opens where learning ends. */
+function openingStep({ scene, step }) {
+  return step || (scene.view.live ? Infinity : 0);
+}
+
 export class Applet extends Viewer {
   /**
    * @param {Options} options
@@ -17,7 +22,7 @@ export class Applet extends Viewer {
     const follow = () => session.follow(this.scene, this.store.drafting);
     this.store.subscribe(follow);
     follow();
-    if (moment.scene.view.live) this.player.seek(Infinity);
+    this.player.seek(openingStep(moment));
   }
 
   /** What is on the canvas, to be shared. Before an edit's mark, that is the scene as it was. */
@@ -35,10 +40,10 @@ export class Applet extends Viewer {
    * Opens another scene; undo brings the present one back.
    * @param {Moment} moment
    */
-  open({ scene, step }) {
+  open(moment) {
     this.player.pause();
     this.stage.refit();
-    this.store.edit({ embed: undefined, ...scene }, scene.view.live ? Infinity : step);
+    this.store.edit({ embed: undefined, ...moment.scene }, openingStep(moment));
   }
 
   /** @param {string} control Whether an embed's author left it visible. */

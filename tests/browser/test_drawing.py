@@ -142,6 +142,11 @@ def test_learning_goes_on_from_an_edit_and_undo_takes_it_back(open_applet):
     assert applet.finish().fvus == [frames[-1].fvu]
 
 
+def test_a_rival_added_after_an_edit_never_stands_beside_the_earlier_points(open_applet):
+    applet = open_applet(scene={"step": 4}).drag((5, 20), (15, 80)).click("Compare").settled()
+    assert applet.read("applet.stage.panes.every(({data}) => data === applet.scene.data)")
+
+
 def test_nodes_are_dragged_clicked_added_and_removed(applet):
     points = applet.points
     applet.click("Nodes").drag(applet.nodes[19], (10, 90))
@@ -164,6 +169,14 @@ def test_nodes_are_dragged_clicked_added_and_removed(applet):
 
     applet.choose("PCI")
     assert applet.finish().fvus == [SOM().fit(points).fvu_]
+
+
+def test_a_ring_is_laid_out_by_hand_with_no_error_on_the_way(open_applet):
+    applet = open_applet(scene={"methods": [{"model": {"lattice": "ring"}}]})
+    applet.click("Nodes").click("Remove all").tap((20, 20)).tap((80, 20))
+    expect(applet.status).to_contain_text("place nodes")
+    expect(applet.notice).to_be_empty()
+    assert len(applet.tap((50, 80)).nodes) == 3
 
 
 def test_drawn_points_carry_a_class(open_applet):

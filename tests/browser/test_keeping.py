@@ -58,6 +58,18 @@ def test_a_reload_keeps_each_tabs_own_drawing(applet, server_url):
         np.testing.assert_array_equal(tab.ready().points, points)
 
 
+def test_an_old_tab_never_overwrites_a_newer_drawing(applet, server_url):
+    newer = new_tab(applet, server_url).click("Clear").drag(*horseshoe_stroke())
+    drawing = newer.points
+    np.testing.assert_array_equal(new_tab(applet, server_url).points, drawing)
+    newer.page.close()
+
+    applet.finish().page.reload()
+    np.testing.assert_array_equal(new_tab(applet, server_url).points, drawing)
+    applet.ready().choose("RI").click("Bring it back").until("!applet.scene.data.pattern")
+    np.testing.assert_array_equal(applet.points, drawing)
+
+
 def test_a_link_wins_over_the_autosave_and_never_loses_it(applet, server_url):
     drawing = applet.click("Clear").drag(*horseshoe_stroke()).points
     linked = new_tab(applet, server_url + "/" + fragment())

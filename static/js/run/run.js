@@ -28,9 +28,11 @@ export class Run {
     return this.ready ? this.frames.at(-1) : undefined;
   }
 
-  /** An empty canvas is no error: the page invites a drawing instead. */
+  /** An empty canvas, or a chain still being laid out, is no error: the page invites more. */
   get canLearn() {
-    return this.data.ids.length > 1 && this.method.start?.nodes.length !== 0;
+    const { model, start } = this.method;
+    const fewestNodes = model.lattice === "ring" ? 3 : 1;
+    return this.data.ids.length > 1 && (!start || start.nodes.length >= fewestNodes);
   }
 
   get finished() {

@@ -1,6 +1,6 @@
 /**
  * Keeps the work across reloads and visits. Each tab has its own copy, written at once; the
- * browser has the latest of any tab, and the drawing that an opened link last pushed aside.
+ * browser has the latest of any tab, and the drawing that a link or another tab last pushed aside.
  */
 import { toDocument } from "./scene.js";
 
@@ -44,30 +44,40 @@ export async function readShelf(name) {
   return answerOf((await shelf("readonly")).get(name));
 }
 
+/** The mark of the latest that this tab opened or wrote. Any other is somebody else's work. */
+let knownStamp = 0;
+
+/** @returns {Promise<any>} This tab's scene document, or else the latest. */
 export async function readAutosave() {
-  return JSON.parse(sessionStorage.getItem(KEY) ?? "null") ?? readShelf("latest");
+  const inTab = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+  knownStamp = inTab?.stamp ?? (await answerOf((await shelf("readonly")).get("stamp"))) ?? 0;
+  return inTab?.document ?? readShelf("latest");
+}
+
+/** This tab now shows a link's scene, which is no successor of the latest. */
+export function forgetAutosave() {
+  knownStamp = 0;
 }
 
 /**
  * @param {Moment} moment
- * @param {Promise<unknown>} after What must happen before the latest is overwritten.
+ * @param {boolean} edited Only an edit takes the latest's place from another's work.
+ * @returns {Promise<boolean>} Whether a drawing was put aside for it. A pattern is no loss.
  */
-export async function writeAutosave(moment, after) {
+export async function writeAutosave(moment, edited) {
   const document = toDocument(moment);
+  const [before, stamp] = [knownStamp, edited ? Math.random() : knownStamp];
+  knownStamp = stamp;
   if (moment.scene.data.points.length > MOST_VALUES_IN_TAB) sessionStorage.removeItem(KEY);
-  else sessionStorage.setItem(KEY, JSON.stringify(document));
-  await after;
-  await answerOf((await shelf("readwrite")).put(document, "latest"));
-}
+  else sessionStorage.setItem(KEY, JSON.stringify({ document, stamp }));
 
-/**
- * Puts the latest drawing where the next autosave will not overwrite it.
- * @returns {Promise<boolean>} Whether there was one: a pattern is no loss.
- */
-export async function setAside() {
   const scenes = await shelf("readwrite");
-  const latest = await answerOf(scenes.get("latest"));
-  if (!latest || latest.data?.pattern || latest.data?.points?.length === 0) return false;
-  await answerOf(scenes.put(latest, "earlier"));
-  return true;
+  const foreign = (await answerOf(scenes.get("stamp"))) !== before;
+  if (foreign && !edited) return false;
+  const other = foreign && (await answerOf(scenes.get("latest")));
+  const worthKeeping = Boolean(other) && !other.data.pattern && other.data.points.length !== 0;
+  if (worthKeeping) scenes.put(other, "earlier");
+  scenes.put(stamp, "stamp");
+  await answerOf(scenes.put(document, "latest"));
+  return worthKeeping;
 }

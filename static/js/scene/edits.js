@@ -37,6 +37,17 @@ function goingOn({ session }, { run, frame, stale }) {
 }
 
 /**
+ * Once one map starts again on today's points, another's steps on earlier points would not be
+ * comparable. The session finds those steps by the record's identity, so a copy has none.
+ * @param {Method} method
+ * @returns {Method}
+ */
+function withoutPast(method) {
+  const { start } = method;
+  return start?.resume ? { ...method, start: structuredClone(start) } : method;
+}
+
+/**
  * Changes the points, as part of a gesture. Maps that have learned go on from where they are.
  * @param {Applet} applet
  * @param {(data: Data) => Data} change
@@ -72,10 +83,9 @@ export function draftNodes(applet, slot, change) {
   const data = store.drafting ? scene.data : pane.data;
   const methods =
     data === scene.data ? scene.methods : applet.stage.panes.map((other) => goingOn(applet, other));
-  store.draft(
-    { data, methods: methods.with(slot, { ...method, start: { nodes, resume } }) },
-    scene.view.live || !resume ? restartStep(applet) : undefined,
-  );
+  const edited = methods.with(slot, { ...method, start: { nodes, resume } });
+  if (resume && !scene.view.live) store.draft({ data, methods: edited });
+  else store.draft({ data, methods: edited.map(withoutPast) }, restartStep(applet));
 }
 
 /**
@@ -134,7 +144,7 @@ export function afresh(method) {
 export function draftMethods(applet, methods, selected = applet.scene.view.selected) {
   applet.player.pause();
   const view = { ...applet.scene.view, selected: selected || undefined, node: undefined };
-  applet.store.draft({ methods, view }, restartStep(applet));
+  applet.store.draft({ methods: methods.map(withoutPast), view }, restartStep(applet));
 }
 
 /**

@@ -96,6 +96,7 @@ export function listenToKeys(applet, toolbox, showCursor) {
     stage.canvas.dataset.focusedBy = "pointer";
   });
   stage.canvas.addEventListener("blur", () => {
+    store.commit();
     delete stage.canvas.dataset.focusedBy;
     showCursor(undefined);
   });

@@ -22,21 +22,23 @@ export function mountGallery(applet) {
   /** @type {Pattern} The last recipe asked for; its scatter and noise carry over to the next. */
   let recipe = applet.scene.data.pattern ?? { name: "", scatter: 0.05 };
   let dragging = false;
-  let waiting = false;
+  let waiting = 0;
 
   /** @param {Partial<Pattern>} change */
   const load = (change) => {
     const pattern = { ...recipe, ...change };
     const before = applet.scene.data;
     recipe = pattern;
-    waiting = true;
     attempt(async () => {
-      const { points } = await ask("pattern", pattern, latest.next());
-      // A stroke made while the answer was on its way is newer than the click.
-      if (applet.scene.data !== before && !applet.scene.data.pattern) return;
-      waiting = false;
-      draftData(applet, makeData(points, { pattern }));
-      if (!dragging) store.commit();
+      waiting++;
+      try {
+        const { points } = await ask("pattern", pattern, latest.next());
+        // A stroke made while the answer was on its way is newer than the click.
+        const { data } = applet.scene;
+        if (data === before || data.pattern) draftData(applet, makeData(points, { pattern }));
+      } finally {
+        if (--waiting === 0 && !dragging) store.commit();
+      }
     });
   };
 

@@ -20,8 +20,7 @@ function changedNode({ changed = 0 }) {
  */
 function describe({ scene, options }, { run, frame, data, within, nodes }) {
   if (data.ids.length < 2) return "Draw some points, or pick a pattern.";
-  if (run.method.start?.nodes.length === 0)
-    return "Click the canvas to place nodes, one after another.";
+  if (!run.canLearn) return "Click the canvas to place nodes, one after another.";
   if (!frame)
     return run.error ? "Nothing to show for these points and settings." : "Asking the server…";
   if (frame.stop) return frame.explanation ?? "";
