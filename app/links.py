@@ -1,11 +1,11 @@
-"""Reading the scene in a link's fragment: base64url of zlib-compressed JSON."""
+"""The scene in a link's fragment: base64url of zlib-compressed JSON."""
 
 import base64
 import zlib
 from typing import Any
 from urllib.parse import unquote
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from somlab.core.errors import InputError, LimitError
 
@@ -18,6 +18,12 @@ _DAMAGED = (
     "Copy the whole link again, or ask for the scene as a file."
 )
 _TOO_LARGE = "This link holds more than a link may. Ask for the scene as a file."
+
+
+def encode_link(document: Any) -> str:
+    """The fragment, from its `#`, that holds a scene document."""
+    packed = base64.urlsafe_b64encode(zlib.compress(to_json(document)))
+    return f"#scene={packed.decode().rstrip('=')}"
 
 
 def decode_link(link: str) -> Any:

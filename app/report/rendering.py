@@ -1,13 +1,12 @@
 """The comparison as HTML: one body for the Papers page and for report.html."""
 
-import base64
 import json
-import zlib
 from collections.abc import Callable
 from functools import cache
 
 from markupsafe import Markup
 
+from somlab.app.links import encode_link
 from somlab.app.report import figures
 from somlab.app.templating import STATIC_FOLDER, templates
 from somlab.core import DATASETS, STANDARD_PATTERNS, Reproduction
@@ -34,8 +33,7 @@ def race_link(race: PatternRace) -> str:
         "methods": [{"model": model}],
         "view": {"race": True},
     }
-    packed = zlib.compress(json.dumps(scene, separators=(",", ":")).encode())
-    return f"race#scene={base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+    return f"race{encode_link(scene)}"
 
 
 def _race_name(race: PatternRace) -> str:

@@ -1,0 +1,27 @@
+"""`somlab check-lessons`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def check_lessons(
+    path: Annotated[Path, typer.Argument(exists=True, help="A lesson, or a folder of them.")],
+) -> None:
+    """Test lessons: their format, their claims, and that each challenge can be solved."""
+    from somlab.app.lessons.shelf import files_in, open_lesson
+    from somlab.app.limits import Limits
+    from somlab.core import InputError
+
+    files = files_in(path) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"There is no .md file in {path}.")
+    limits, failed = Limits.from_environment(), False
+    for file in files:
+        entry = open_lesson(file, limits)
+        problems = list(map(str, entry.lesson.untruths(limits))) if entry.lesson else []
+        report = entry.mistake or "\n".join(problems)
+        typer.echo(report or f"{file.name}: all is well.")
+        failed |= bool(report)
+    raise typer.Exit(failed)

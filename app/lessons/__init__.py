@@ -1,0 +1,1 @@
+"""Lessons: Markdown files whose scenes, questions, claims and challenges are live."""

@@ -1,0 +1,146 @@
+"""One line such as `fvu(step=1) < 5%`: a lesson's claim, or a challenge's goal."""
+
+import operator
+import re
+import tomllib
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from somlab.app.lessons.outcomes import MEASURES, Measure, Outcome, varied
+from somlab.app.limits import Limits
+from somlab.app.scene import Scene
+from somlab.core import InputError
+
+RELATIONS = {
+    "<=": ("at most", operator.le),
+    ">=": ("at least", operator.ge),
+    "<": ("below", operator.lt),
+    ">": ("above", operator.gt),
+    "=": ("equal to", operator.eq),
+}
+_TERM = r"([a-z_]+)\s*(?:\(([^()]*)\))?"
+_CHECK = re.compile(rf"{_TERM}\s*({'|'.join(RELATIONS)})\s*(?:{_TERM}|(-?\d*\.?\d+)\s*(%?))")
+
+
+class Finding(NamedTuple):
+    holds: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Term:
+    """A measure of one method's run, perhaps at some step or with other settings."""
+
+    measure: Measure
+    method: int
+    step: int | None
+    node: int | None
+    changes: dict[str, Any]
+
+    @classmethod
+    def read(cls, name: str, arguments: str | None) -> "Term":
+        if name not in MEASURES:
+            raise InputError(f"There is no measure “{name}”. Choose from {', '.join(MEASURES)}.")
+        try:
+            given = tomllib.loads(f"given = {{{arguments or ''}}}")["given"]
+        except tomllib.TOMLDecodeError:
+            raise InputError(
+                f'“({arguments})” should be settings like (step=1, init="ri").'
+            ) from None
+        for key, least in (("method", 1), ("step", 0), ("node", 1)):
+            if type(value := given.get(key, least)) is not int or not least <= value <= 10**9:
+                raise InputError(f"“{key}” must be a whole number from {least}, not {value!r}.")
+        if MEASURES[name].of_node != ("node" in given):
+            needs = "needs a node, as in" if MEASURES[name].of_node else "takes no node, unlike"
+            raise InputError(f"“{name}” {needs} hits(node=1).")
+        where = given.pop("method", 1), given.pop("step", None), given.pop("node", None)
+        return cls(MEASURES[name], *where, given)
+
+    def outcome(self, scene: Scene, limits: Limits) -> Outcome:
+        if self.method > len(scene.methods):
+            raise InputError(f"The scene has no method {self.method}.")
+        alone = scene.model_copy(update={"methods": [scene.methods[self.method - 1]]})
+        return Outcome(varied(alone, self.changes, limits), self.step, limits)
+
+    def seconds(self, scene: Scene, limits: Limits) -> float:
+        outcome = self.outcome(scene, limits)
+        return outcome.seconds * (1 + outcome.restarts * self.measure.races)
+
+    def value(self, scene: Scene, limits: Limits) -> float:
+        value = self.measure.read(self.outcome(scene, limits))
+        if self.node and self.node > len(value):
+            raise InputError(f"The map has no node {self.node}.")
+        if value is None:
+            raise InputError(f"{self.measure.label} is not defined for this map.")
+        return float(value[self.node - 1] if self.node else value)
+
+    @property
+    def label(self) -> str:
+        settings = ", ".join(f"{name} {value}" for name, value in self.changes.items())
+        when = {None: "", 0: "at the start", 1: "after one step"}
+        parts = (
+            self.measure.label,
+            f"of node {self.node}" if self.node else "",
+            f"of method {self.method}" if self.method > 1 else "",
+            when.get(self.step, f"after {self.step} steps"),
+            f"with {settings}" if settings else "",
+        )
+        return " ".join(filter(None, parts))
+
+
+@dataclass(frozen=True)
+class Check:
+    term: Term
+    relation: str
+    bound: Term | Decimal  # A share's bound is in percent, with the digits that were written.
+    line: int
+
+    @classmethod
+    def read(cls, text: str, line: int) -> "Check":
+        if not (match := _CHECK.fullmatch(" ".join(text.split()))):
+            raise InputError(
+                f"“{text.strip()}” is not a check. Write a measure, one of < <= = >= >, and a "
+                "number or another measure, as in fvu(step=1) < 5%."
+            )
+        name, arguments, relation, other, other_arguments, number, percent = match.groups()
+        term = Term.read(name, arguments)
+        if other:
+            return cls(term, relation, Term.read(other, other_arguments), line)
+        if term.measure.is_share != bool(percent) and Decimal(number):
+            wanted = "is a share: write it with a %" if term.measure.is_share else "takes no %"
+            raise InputError(f"“{name}” {wanted}.")
+        return cls(term, relation, Decimal(number), line)
+
+    def seconds(self, scene: Scene, limits: Limits) -> float:
+        """About how long it takes. This also refuses settings that the scene cannot have."""
+        terms = (self.term, self.bound)
+        return sum(term.seconds(scene, limits) for term in terms if isinstance(term, Term))
+
+    @property
+    def goal(self) -> str:
+        bound = self.bound.label if isinstance(self.bound, Term) else f"{self.bound}{self._unit}"
+        return f"{self.term.label} must be {RELATIONS[self.relation][0]} {bound}."
+
+    @property
+    def _unit(self) -> str:
+        return "%" if self.term.measure.is_share else ""
+
+    def test(self, scene: Scene, limits: Limits) -> Finding:
+        words, compare = RELATIONS[self.relation]
+        factor = 100 if self._unit else 1
+        value = factor * self.term.value(scene, limits)
+        if isinstance(self.bound, Term):
+            bound = factor * self.bound.value(scene, limits)
+            holds, wanted = compare(value, bound), f"{self.bound.label} ({bound:.4g}{self._unit})"
+        else:
+            bound, wanted = float(self.bound), f"{self.bound}{self._unit}"
+            # Prose rounds its figures, so “=” holds to the digits written; but none means none.
+            rounds = self.relation == "=" and bound != 0
+            digits = -int(self.bound.as_tuple().exponent) if rounds else 9
+            holds = compare(round(value, digits), bound)
+        shown = f"{round(value, 2):g}"
+        if not holds and float(shown) == round(bound, 2):
+            shown = f"{value:.6g}"
+        verb = "which is" if holds else "and must be"
+        return Finding(holds, f"{self.term.label} is {shown}{self._unit}, {verb} {words} {wanted}.")

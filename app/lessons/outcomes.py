@@ -1,0 +1,134 @@
+"""Where a scene's run stands at some step, and the figures that a lesson may ask of it."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from somlab.app import costs
+from somlab.app.limits import Limits
+from somlab.app.prepared import PreparedData
+from somlab.app.scene import Scene, read_scene
+from somlab.app.schemas.data import PreparationSettings
+from somlab.core import Frame, InputError, class_scores, hits, measures, race
+from somlab.core.arrays import Floats, Ints
+from somlab.core.lazy import lazy
+
+RESTARTS = 100
+
+
+def varied(scene: Scene, changes: dict[str, Any], limits: Limits) -> Scene:
+    """The scene with other model settings, `start` nodes, `scale`, `reduce` or `pattern`."""
+    if not changes:
+        return scene
+    document = scene.opened()
+    data = document["data"]
+    data.pop("pattern", None)  # An opened scene has the pattern's points.
+    for name, value in changes.items():
+        if name == "pattern":
+            document["data"] = data = {"pattern": value, "preparation": data.get("preparation", {})}
+        elif name in PreparationSettings.model_fields:
+            data["preparation"] = data.get("preparation", {}) | {name: value}
+        elif name == "start":
+            document["methods"][0]["start"] = {"nodes": value}
+        else:
+            document["methods"][0]["model"][name] = value
+    return read_scene(document, limits)
+
+
+class Outcome:
+    """The run of a scene's first method, `step` steps after its start or else at its end."""
+
+    def __init__(self, scene: Scene, step: int | None, limits: Limits) -> None:
+        self.scene, self.step = scene, step
+        self.request = scene.run_request(scene.methods[0], limits)
+
+    @property
+    def seconds(self) -> float:
+        request = self.request
+        one_run = costs.fit_seconds(costs.sizes(request), request.model)
+        return costs.setup_seconds(request) + (1 + request.n_restarts) * one_run
+
+    @lazy
+    def data(self) -> PreparedData:
+        return PreparedData(self.request)
+
+    @lazy
+    def model(self) -> Any:
+        return self.data.estimator(self.request.model, self.request.resume)
+
+    @lazy
+    def frame(self) -> Frame:
+        record = self.data.record_for_core(self.request.resume)
+        arguments = {"per_sample": True} if self.request.per_sample else {}
+        frames = self.model.steps(self.data.points, record, **arguments)
+        last: Frame = deque(islice(frames, None if self.step is None else self.step + 1), 1)[0]
+        return last
+
+    @lazy
+    def nodes(self) -> Floats:
+        return self.data.in_original_units(self.frame.nodes)
+
+    @lazy
+    def hits(self) -> Ints:
+        return hits(self.data.points, self.frame.nodes)
+
+    @lazy
+    def quality(self) -> Any:
+        lattice = self.frame.lattice
+        return measures(self.data.points, self.frame.nodes, lattice.shape, lattice.name)
+
+    def micro_precision(self) -> float:
+        if not any(it is not None for it in self.scene.data.classes or ()):
+            raise InputError("“micro_precision” needs points that have classes.")
+        return class_scores(self.frame.labels, self.scene.data.classes or []).micro_precision
+
+    def ri_below_pci(self) -> float:
+        """As in the page's race."""
+        view, model = self.scene.view, self.scene.methods[0].model.estimator()
+        if self.request.model.kind != "som":
+            raise InputError("“ri_below_pci” needs a SOM.")
+        seed = (model.random_state or 0) if view.race_seed is None else view.race_seed
+        model.set_params(random_state=seed)
+        result = race(self.data.points, model, restarts=self.restarts, rivals=["pci"])
+        return result.rivals["pci"].ri.below
+
+    @property
+    def restarts(self) -> int:
+        return self.scene.view.restarts or RESTARTS
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    read: Callable[[Outcome], Any]  # A number, or one for each node.
+    is_share: bool = False
+    of_node: bool = False
+    races: bool = False
+
+
+MEASURES = {
+    "fvu": Measure("FVU", lambda it: it.frame.fvu, is_share=True),
+    "node_fvu": Measure("FVU to the nodes", lambda it: it.quality.node_fvu, is_share=True),
+    "pca_fvu": Measure("PCA's FVU", lambda it: it.data.points.pca.fvu, is_share=True),
+    "quantization_error": Measure("Quantisation error", lambda it: it.quality.quantization_error),
+    "topographic_error": Measure(
+        "Topographic error", lambda it: it.quality.topographic_error, is_share=True
+    ),
+    "chain_length": Measure("The chain's length", lambda it: it.quality.chain_length),
+    "micro_precision": Measure("Micro-precision", Outcome.micro_precision, is_share=True),
+    "ri_below_pci": Measure(
+        "The share of random starts that beat PCI", Outcome.ri_below_pci, is_share=True, races=True
+    ),
+    "steps": Measure("The number of steps", lambda it: it.frame.step),
+    "points": Measure("The number of points", lambda it: len(it.request.points)),
+    "nodes": Measure("The number of nodes", lambda it: len(it.nodes)),
+    "empty_nodes": Measure("The number of empty nodes", lambda it: np.sum(it.hits == 0)),
+    "fewest_hits": Measure("The fewest points that a node owns", lambda it: it.hits.min()),
+    "hits": Measure("The number of points", lambda it: it.hits, of_node=True),
+    "x": Measure("The x", lambda it: it.nodes[:, 0], of_node=True),
+    "y": Measure("The y", lambda it: it.nodes[:, min(1, it.nodes.shape[1] - 1)], of_node=True),
+}
