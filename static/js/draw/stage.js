@@ -165,9 +165,9 @@ function holds([left, bottom, right, top], inner) {
  * @param {number} count
  * @returns {Bounds}
  */
-function homeOf({ name, ids }, extent, count) {
+function homeOf({ name, ids, columns }, extent, count) {
   if (ids.length === 0) return DRAWING_FRAME;
-  if (name !== undefined) return extent;
+  if (name !== undefined || String(columns) !== "x,y") return extent;
   const least = count > 1 ? HEART_OF_FRAME : DRAWING_FRAME;
   return /** @type {Bounds} */ (
     extent.map((edge, i) => (i < 2 ? Math.min(edge - 3, least[i]) : Math.max(edge + 3, least[i])))
