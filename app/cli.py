@@ -6,15 +6,20 @@ from collections.abc import Callable
 import typer
 
 from somlab.app.commands import (
+    check_lessons,
     fetch_data,
     fit,
+    replay,
     reproduce,
     serve,
 )
+from somlab.core.errors import InputError
 
 COMMANDS: list[Callable[..., None]] = [
     serve.serve,
     reproduce.reproduce,
+    replay.replay,
+    check_lessons.check_lessons,
     fetch_data.fetch_data,
 ]
 
@@ -33,11 +38,7 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: object) -> None:
         try:
             command(**arguments)
-        except ValueError as error:
-            from somlab.core.errors import InputError  # Importing core loads the numerics.
-
-            if not isinstance(error, InputError):
-                raise
+        except InputError as error:
             typer.echo(error, err=True)
             raise typer.Exit(1) from None
 

@@ -14,6 +14,7 @@ import { attempt } from "./ui/notice.js";
 
 /** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
 const PARTS = [
+  { when: () => location.search === "?lesson", load: () => import("./lessons/bridge.js") },
   { when: () => document.body.dataset.page === "embed", load: () => import("./embed/embed.js") },
   { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
   {
@@ -57,6 +58,7 @@ const OPENING = { load: () => import("./tables/open-dialog.js"), styles: ["cells
 /** @type {Record<string, Feature<{open: (applet: Applet) => unknown}>>} Opened by the button of that id. */
 const DIALOGS = {
   open: OPENING,
+  share: { load: () => import("./share/dialog.js"), styles: ["share"] },
   present: { load: () => import("./ui/present.js"), styles: ["present"] },
   export: { load: () => import("./export/dialog.js"), styles: ["cells", "export"] },
 };
