@@ -27,12 +27,7 @@ export function segmented({ label, options, onChoose }) {
     html("input", { type: "radio", name, value, onchange: () => onChoose(value) }),
   );
   const labels = options.map((option, i) => {
-    const item = html(
-      "label",
-      { title: option.description },
-      inputs[i],
-      html("span", {}, option.label),
-    );
+    const item = html("label", { title: option.description }, inputs[i], option.label);
     if (option.color) item.style.setProperty("--color", option.color);
     return item;
   });
