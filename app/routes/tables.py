@@ -160,7 +160,6 @@ def _count_labels(label: Column) -> list[dict[str, Any]]:
 
 
 def _points(data: Data) -> dict[str, Any]:
-    classes = data.classes
     return {
         "points": pack_points(data.points),
         "rows": len(data.points),
@@ -168,5 +167,5 @@ def _points(data: Data) -> dict[str, Any]:
         "filtered_rows": data.filtered_rows,
         "source_rows": data.source_rows,
         "class_names": data.class_names,
-        "classes": None if classes is None else [c if c >= 0 else None for c in classes.tolist()],
+        "classes": None if data.classes is None else data.classes.tolist(),
     }

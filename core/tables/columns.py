@@ -82,14 +82,14 @@ class Column:
     @lazy
     def classes(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct values in order, and each row's index into them; -1 where it has none."""
-        name_of = {cell: _class_name(cell) for cell in set(self.cells)}
+        name_of = {cell: class_name(cell) for cell in set(self.cells)}
         names = sorted(set(name_of.values()) - {""}, key=_natural_order)
         index_of = {name: index for index, name in enumerate(names)} | {"": -1}
         indices = map(index_of.__getitem__, map(name_of.__getitem__, self.cells))
         return names, np.fromiter(indices, np.intp, len(self.cells))
 
 
-def _class_name(cell: str) -> str:
+def class_name(cell: str) -> str:
     name = tidy(cell)
     if name.lower() in NO_VALUE and name != "Na":  # Sodium.
         return ""

@@ -18,6 +18,12 @@ _COMMENT = re.compile(r"\s*(?:[#%]+\s|##|//)")
 _EXCEL_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?\W*$')
 _SPACED_VALUE = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _IN_BRACKETS = re.compile(r"\s*+\([-\d.eE ]++[,;][-\d.eE ,;]++\),? *[\r\n]")
+# As Python and NumPy print a list of points.
+_PRINTED_LIST = re.compile(
+    r"\s*+(?:\w++ *= *)?(?:(?:np\.)?array\()?\[?\s*+"
+    r"(?:[(\[][-+\d.eE ,;]++[)\]][\s,;]*+){2,}+[\])\s]*+"
+)
+_COMMAS_BOTH_WAYS = re.compile(r"\s*-?\d+,\d+(?:, +-?\d+,\d+)+\s*")
 _SNIFFED_LINES, _SNIFFED_CHARACTERS = 100, 400
 _SHEET_ROWS = 2**20
 
@@ -29,12 +35,25 @@ def lines_of(text: str, limits: TableLimits) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
 
 
+def unwrap_list(text: str, limits: TableLimits) -> str:
+    """A list of points as Python or NumPy prints it becomes one a line. Other text is unchanged."""
+    is_json = re.match(r"\s*+\[\s*+\[\s*+[^\s,]++\s*+,", text)
+    if is_json or not _PRINTED_LIST.fullmatch(text):
+        return text
+    limits.check_shape(text.count(")") + text.count("]") - 2, 0)
+    return "\n".join(re.findall(r"[(\[]([^()\[\]]++)[)\]]", text))
+
+
 def split_text(text: str, decimal: DecimalMark | None, limits: TableLimits) -> tuple[Rows, str]:
     """The rows, and the separator that parted them."""
     if _IN_BRACKETS.match(text):
         text = text.replace("(", " ").replace(")", " ")
     lines = (line for line in lines_of(text, limits) if line.strip() and not _COMMENT.match(line))
     sample = [line[:_SNIFFED_CHARACTERS].rstrip("\n") for line in islice(lines, _SNIFFED_LINES)]
+    if 2 * sum(bool(_COMMAS_BOTH_WAYS.fullmatch(line)) for line in sample) > len(sample):
+        # In 1,5, 2,25 only a comma before a space parts two numbers.
+        text = text.replace(", ", "\t")
+        sample = [line.replace(", ", "\t") for line in sample]
     hint = _EXCEL_HINT.match(sample[0]) if sample else None
     separator = hint[1] if hint else _choose_separator(sample, decimal)
     if separator == SPACES:

@@ -22,9 +22,9 @@ def points_csv(
     separator: str = ",",
 ) -> str:
     """Each point with its row in the source, its label, its node and its place along the curve."""
-    # The index -1, no label, picks the last of these.
+    # The index -1, under the mask of a missing label, picks the last of these.
     names = np.array([*map(protect, data.class_names), ""], dtype=object)
-    labels = None if data.classes is None else names[data.classes]
+    labels = None if data.classes is None else names[np.asarray(data.classes)]
     last = [repeat("") if part is None else part.tolist() for part in (labels, nodes, positions)]
     columns = [data.source_rows.tolist(), *data.points.T.tolist(), *last]
     return _write([POINTS_FIRST, *data.features, *POINTS_LAST], columns, separator)
@@ -38,7 +38,7 @@ def nodes_csv(
 ) -> str:
     """Each node with its number and, on a 2-D map, its row and column."""
     numbers = np.arange(len(nodes))
-    first = [numbers, *divmod(numbers, lattice.cols)] if len(lattice.triangles) else [numbers]
+    first = [numbers, *divmod(numbers, lattice.cols)] if lattice.is_surface else [numbers]
     columns = [column.tolist() for column in (*first, *nodes.T)]
     return _write([*NODES_FIRST[: len(first)], *features], columns, separator)
 

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from somlab.core.arrays import Floats, Ints
+from somlab.core.errors import InputError
 from somlab.core.estimator import MapEstimator
 from somlab.core.lattices import Lattice
 from somlab.core.points import PointSet
@@ -69,6 +70,10 @@ def fit_table(
 
     Start nodes given as the model's `init` are in the table's own columns and units.
     """
+    if not isinstance(data, Data):
+        raise InputError(
+            f"fit_table takes what read_table(file).select() gives, not a {type(data).__name__}."
+        )
     preparation = Preparation(scale, reduce).fit(data.points)
     prepared = PointSet(preparation.transform(data.points))
     fitted = SOM() if model is None else clone(model)
@@ -95,10 +100,9 @@ def _label_in_units(ax: "Axes", preparation: Preparation) -> None:
 def locate(points: PointSet, nodes: Floats, lattice: Lattice) -> tuple[Ints, Floats | None]:
     """Each point's node and, on a line, how far along it the point lies, from 0 to 1."""
     labels = assign(points, nodes)
-    if len(lattice.triangles):
+    if lattice.is_surface:
         return labels, None
     along = project(points, nodes, lattice.shape, lattice.name).position
+    assert along is not None
     length = edge_lengths(nodes, lattice.pieces).sum()
-    return labels, np.clip(along / length, 0, 1) if along is not None and length else np.zeros(
-        len(labels)
-    )
+    return labels, np.clip(along / (length or 1), 0, 1)

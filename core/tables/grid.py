@@ -1,7 +1,7 @@
 """What every format is read into: columns of text, and where each row stands in the file."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Literal
 
@@ -36,6 +36,22 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
     """None where numbers are stored as numbers, as in workbooks and JSON."""
+    may_hold_summaries: bool = False
+    """Whether a person may have added rows of totals, as in text and workbooks."""
+
+    def without(self, rows: list[int], why: str) -> "Grid":
+        """The same but for the rows at these indices, with a note that says so."""
+        kept = sorted(set(range(len(self.row_numbers))).difference(rows))
+        numbers = ", ".join(str(self.row_numbers[at]) for at in rows[:5])
+        more = f" and {len(rows) - 5:,} more" * (len(rows) > 5)
+        first = quoted(" ".join(column[rows[0]] for column in self.columns[:20]))
+        note = f"Skipped row{'s' * (len(rows) > 1)} {numbers}{more} {why}: {first}."
+        return replace(
+            self,
+            columns=[[column[at] for at in kept] for column in self.columns],
+            row_numbers=[self.row_numbers[at] for at in kept],
+            notes=[*self.notes, note],
+        )
 
 
 def collect(numbered_rows: Iterable[tuple[int, Sequence[str]]], limits: TableLimits) -> Rows:
@@ -78,3 +94,7 @@ def quoted(text: str) -> str:
     """A user's text, short enough to stand in a sentence."""
     text = " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
     return f"“{text}”" if len(text) <= 40 else f"“{text[:39]}…”"
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:20])) + " and more" * (len(names) > 20)

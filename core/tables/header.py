@@ -34,6 +34,8 @@ def find_start(
         if _is_numeric_header(cells, at, profile, separator):
             return at + 1, at
     above = [at for at in range(max(0, start - 10), start) if _could_be_names(cells[at], profile)]
+    if separator == " ":
+        above = [at for at in above if not _is_setting(cells[at])]
     names_at = max(above, key=lambda at: _merit(rows, at, profile), default=None)
     if names_at is None:
         # With no header to mark the start, a blank line parts a title from the table.
@@ -104,6 +106,11 @@ def _could_be_names(row: Row, profile: Profile) -> bool:
     if len(names) == 1 and len(profile.filled) > 1 and row[0].strip():
         return False  # A title.
     return 2 * len(names) >= max(1, len(profile.filled)) and not row[0].startswith("```")
+
+
+def _is_setting(row: Row) -> bool:
+    """A line such as "COMMENT: 52 places", which spaces have cut up like a header."""
+    return len(row) > 1 and (row[1] in (":", "=") or (row[0][-1:] == ":" != row[1][-1:]))
 
 
 def _merit(rows: Rows, at: int, profile: Profile) -> tuple[bool, bool, int, int]:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from somlab.core.errors import InputError
-from somlab.core.tables.grid import Grid, Rows, collect, to_columns
+from somlab.core.tables.grid import Grid, Rows, collect, some_of, to_columns
 from somlab.core.tables.layout import lay_out
 from somlab.core.tables.limits import TableLimits
 
@@ -59,22 +59,8 @@ def _to_grid(document: Any, header: bool | None, limits: TableLimits) -> Grid:
 
 
 def _from_object(document: dict[str, Any], header: bool | None, limits: TableLimits) -> Grid:
-    lists = [value for value in document.values() if isinstance(value, list) and value]
-    if tables := [value for value in lists if isinstance(value[0], list | dict)]:
-        rows, names = max(tables, key=len), document.get("columns")
-        if isinstance(names, list) and isinstance(rows[0], list):
-            return _named(list(map(_text, names)), _array_rows(rows, limits), limits)
-        return _to_grid(rows, header, limits)
-
-    if lists:
-        columns = {name: value for name, value in document.items() if isinstance(value, list)}
-        limits.check_shape(max(map(len, lists)), len(columns))
-        if len(set(map(len, columns.values()))) > 1:
-            lengths = ", ".join(str(len(value)) for value in lists[:10])
-            raise InputError(f"The JSON's columns differ in length: {lengths}.")
-        values = map(list, zip(*columns.values(), strict=True))
-        return _named(list(map(_text, columns)), _array_rows(values, limits), limits)
-
+    if lists := {key: value for key, value in document.items() if type(value) is list and value}:
+        return _from_lists(lists, header, limits)
     objects = {name: value for name, value in document.items() if isinstance(value, dict)}
     if len(objects) == 1:
         return _from_object(next(iter(objects.values())), header, limits)
@@ -89,6 +75,33 @@ def _from_object(document: dict[str, Any], header: bool | None, limits: TableLim
     limits.check_shape(len(keys), len(objects))
     rows = [[column.get(key) for column in objects.values()] for key in keys]
     return _named(list(map(_text, objects)), _array_rows(rows, limits), limits)
+
+
+def _from_lists(lists: dict[str, list[Any]], header: bool | None, limits: TableLimits) -> Grid:
+    """An object's longest list of rows, or else its lists of values as columns."""
+    columns = {key: value for key, value in lists.items() if not isinstance(value[0], list | dict)}
+    tables = [item for item in lists.items() if item[0] not in columns]
+    longest, rows = max(tables, key=lambda item: len(item[1]), default=("", []))
+    names = lists.get("columns")
+    n_values = [len(value) for key, value in columns.items() if key != "columns"]
+    if rows and (len(n_values) < 2 or min(n_values) <= len(rows)):
+        used = {longest, "columns", "index"}
+        if names and isinstance(rows[0], list):
+            grid = _named(list(map(_text, names)), _array_rows(rows, limits), limits)
+        else:
+            grid = _to_grid(rows, header, limits)
+    else:
+        used = set(columns)
+        lengths = [len(value) for value in columns.values()]
+        limits.check_shape(max(lengths), len(columns))
+        if len(set(lengths)) > 1:
+            listed = ", ".join(map(str, lengths[:10]))
+            raise InputError(f"The JSON's columns differ in length: {listed}.")
+        values = map(list, zip(*columns.values(), strict=True))
+        grid = _named(list(map(_text, columns)), _array_rows(values, limits), limits)
+    if unused := [_text(key) for key in lists if key not in used]:
+        grid.notes.append(f"Skipped the JSON's other lists: {some_of(unused)}.")
+    return grid
 
 
 def _from_records(records: list[Any], limits: TableLimits) -> Grid:

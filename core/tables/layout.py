@@ -10,6 +10,9 @@ from somlab.core.tables.numbers import is_missing, is_number
 from somlab.core.tables.profile import Profile, filled_length, is_remark, profile_of, usual_rows
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|mean|average|median|st\.? ?dev|std", re.I)
+_PROSE = re.compile("[ :]|^EOF$")  # TSPLIB ends its files so.
+# Above fewer rows, a point would too often look like their count.
+_FEWEST_COUNTED = 20
 
 
 def lay_out(rows: Rows, separator: str | None, header: bool | None, limits: TableLimits) -> Grid:
@@ -18,7 +21,10 @@ def lay_out(rows: Rows, separator: str | None, header: bool | None, limits: Tabl
         raise InputError("The file is empty.")
     limits.check_shape(0, len(rows.cells[len(rows.cells) // 2]) - 1)
     profile = profile_of(rows.cells)
-    start, names_at = find_start(rows, profile, separator, header)
+    if header is None and _states_size(rows.cells, profile):
+        start, names_at = 1, None
+    else:
+        start, names_at = find_start(rows, profile, separator, header)
     names = [] if names_at is None else column_names(rows, names_at, profile, separator)
     left_out = [at for at in range(start) if at != names_at or not names]
     notes = _note(rows, left_out, "above the table")
@@ -43,7 +49,15 @@ def lay_out(rows: Rows, separator: str | None, header: bool | None, limits: Tabl
         has_header=any(names),
         notes=notes,
         separator=separator,
+        may_hold_summaries=True,
     )
+
+
+def _states_size(cells: list[Row], profile: Profile) -> bool:
+    """Programs write the numbers of rows and of columns first, with or without the class's."""
+    n_rows, first = len(cells) - 1, {cell.strip() for cell in cells[0][:2]}
+    sizes = ({str(n_rows), str(width)} for width in (profile.width, profile.width - 1))
+    return n_rows >= _FEWEST_COUNTED and first in sizes and not any(map(is_number, cells[0][2:]))
 
 
 def _find_end(cells: list[Row], start: int, profile: Profile) -> int:
@@ -62,7 +76,7 @@ def _is_footer(cells: list[Row], at: int, profile: Profile) -> bool:
         return True
     numbers, words = profile.count(row)
     is_lone = filled_length(row) == column + 1 and profile.width > 1
-    is_prose = is_lone and (" " in first or ":" in first) and not is_missing(first)
+    is_prose = is_lone and bool(_PROSE.search(first)) and not is_missing(first)
     return numbers == 0 and (is_prose or words > 1)
 
 

@@ -40,6 +40,7 @@ def _any_line(pattern: str) -> re.Pattern[str]:
 
 _NUMBER = {mark: re.compile(_number_pattern(mark)) for mark in _GROUP_MARK}
 _AMBIGUOUS = re.compile(_EITHER_WAY)
+_TWO_POINTS = re.compile(r"\.\d{3}\.\d{3}")
 _SHOWS_MARK = {
     mark: _any_line(rf"(?=.*[.,])(?!{_EITHER_WAY} *$){_number_pattern(mark)}")
     for mark in _GROUP_MARK
@@ -83,18 +84,19 @@ def parse_columns(
     columns = [_without_unit(cells) for cells in columns]
     if decimal:
         return [_parse(cells, decimal, trusts_groups=True) for cells in columns]
-    if not any("," in "".join(cells) for cells in columns):
+    doubtful = [separator in (";", "\t") and _looks_grouped(cells) for cells in columns]
+    if not any(doubtful) and not any(map(_has_commas_or_groups, columns)):
         return [_parse(cells, ".", trusts_groups=False) for cells in columns]
 
     texts = ["\n".join(cells) if _has_numbers(cells) else "" for cells in columns]
     shown = list(map(_marks_shown, texts))
     in_table = set().union(*shown)
     parsed = []
-    for cells, text, in_column in zip(columns, texts, shown, strict=True):
+    for cells, text, in_column, is_doubtful in zip(columns, texts, shown, doubtful, strict=True):
         marks = in_column or in_table
         if len(marks) == 1:
             [mark] = marks
-        elif marks:
+        elif marks or is_doubtful:
             # Whichever mark is not chosen here is reported wherever it is ambiguous.
             mark = "," if "." in text and not in_column else "."
         else:
@@ -105,6 +107,24 @@ def parse_columns(
         trusts = is_known and (mark not in text or bool(_SHOWS_GROUPS[mark].search(text)))
         parsed.append(_parse(cells, mark, trusts_groups=trusts))
     return parsed
+
+
+def _has_commas_or_groups(cells: list[str]) -> bool:
+    text = "\n".join(cells)
+    return "," in text or bool(_TWO_POINTS.search(text))
+
+
+def _looks_grouped(cells: list[str]) -> bool:
+    """12.500 beside 870. As decimals, they would be written 12.5 and 870, or 12.500 and 870.000."""
+    sample = [cell.strip().lstrip("+-") for cell in cells[:: len(cells) // 200 + 1]]
+    marked = [cell for cell in sample if "." in cell or "," in cell]
+    if not marked or not all(map(_AMBIGUOUS.fullmatch, marked)):
+        return False
+    wholes = [int(cell) for cell in sample if len(cell) <= 3 and cell.isdecimal() and int(cell)]
+    is_padded = any(cell.endswith("0") for cell in marked)
+    return bool(wholes) and (
+        is_padded or max(wholes) > 2 * max(int(cell[:-4]) + 1 for cell in marked)
+    )
 
 
 def _has_numbers(cells: list[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from somlab.core.errors import InputError
 from somlab.core.tables.grid import Row, quoted
-from somlab.core.tables.numbers import is_number, is_word
+from somlab.core.tables.numbers import is_missing, is_number, is_word
 
 _NOT_DATA = re.compile(r"\s*(?:(?:#+|%+|//)(?:\s|$)|#[a-zA-Z]+:?(?:\s|$)|```|:?-{4,}|={3,})")
 _SAMPLED_CELLS = 4_000
@@ -62,4 +62,5 @@ def filled_length(row: Sequence[str]) -> int:
 
 
 def is_remark(row: Row) -> bool:
-    return bool(_NOT_DATA.match(row[0] or "".join(row[:2])))
+    first = row[0] or "".join(row[:2])
+    return bool(_NOT_DATA.match(first)) and not is_missing(first)  # Such as Excel's #NV.

@@ -4,13 +4,13 @@ import os
 import re
 from contextlib import nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any
 
 import chardet
 
 from somlab.core.errors import InputError
 from somlab.core.tables.declared import read_declared
-from somlab.core.tables.delimited import split_text
+from somlab.core.tables.delimited import split_text, unwrap_list
 from somlab.core.tables.grid import quoted
 from somlab.core.tables.json_rows import is_json, read_json
 from somlab.core.tables.layout import lay_out
@@ -21,26 +21,26 @@ from somlab.core.tables.workbook import SheetError, is_workbook, read_sheet
 
 
 def read_table(
-    source: str | os.PathLike[str] | bytes | BinaryIO,
+    source: str | os.PathLike[str] | bytes | IO[Any],
     *,
-    sheet: str | None = None,
+    sheet: str | int | None = None,
     header: bool | None = None,
     decimal: DecimalMark | None = None,
     limits: TableLimits = NO_LIMITS,
 ) -> Table:
-    """Read a file, given by its path, as bytes or opened for bytes. The content tells the format.
+    """Read a file, given by its path, as bytes or already open. The content tells the format.
 
     `sheet` is a sheet's name, or its number counted from 1. `header` and `decimal` settle what a
     file leaves open: whether its first row holds names, and how to read 1,234.
     """
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be “.” or “,”, not {quoted(str(decimal))}.")
-    data = source if isinstance(source, bytes) else _read_file(source, limits)
+    data = bytes(source) if isinstance(source, bytes | bytearray) else _read_file(source, limits)
     limits.check_file(len(data))
     if is_workbook(data):
         return _read_workbook(data, None if sheet is None else str(sheet), header, decimal, limits)
 
-    text = _decode(data)
+    text = unwrap_list(_decode(data), limits)
     grid = read_json(text, header, limits) if is_json(text) else read_declared(text, limits)
     if grid is None:
         rows, separator = split_text(text, decimal, limits)
@@ -48,7 +48,12 @@ def read_table(
     return Table(grid, decimal)
 
 
-def _read_file(source: str | os.PathLike[str] | BinaryIO, limits: TableLimits) -> bytes:
+def _read_file(source: str | os.PathLike[str] | IO[Any], limits: TableLimits) -> bytes:
+    if not (isinstance(source, str | os.PathLike) or hasattr(source, "read")):
+        raise InputError(
+            f"read_table takes a file, not a {type(source).__name__}. "
+            "An array or a DataFrame goes straight to SOM().fit."
+        )
     data = bytearray()
     try:
         with (
@@ -57,7 +62,7 @@ def _read_file(source: str | os.PathLike[str] | BinaryIO, limits: TableLimits) -
             else nullcontext(source) as file
         ):
             while piece := file.read(MB):  # A pipe has no size to ask for.
-                data += piece
+                data += piece.encode() if isinstance(piece, str) else piece
                 limits.check_file(len(data))
     except OSError as error:
         raise InputError(f"Cannot read {source}: {str(error.strerror).lower()}.") from None

@@ -21,7 +21,8 @@ _ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|source_row)|.*[a-z]I[dD]")
 _DATE_NAME = re.compile(r"date|datum|date[ _]?time|time[ _]?stamp", re.IGNORECASE)
 # These are ids only if no value repeats: NO is also a gas, and an index may be a measure.
 _COUNTER_NAME = re.compile(
-    r"|#|.*id|n[or]\.?|n[º°]|index|idx|key|obs|case|row[ _.]?(names?|number|no)?"
+    r"|#|(?!(.*[\W_])?(paid|bid|acid|lipid|fluid|liquid|solid)$).*id"
+    r"|n[or]\.?|n[º°]|index|idx|key|obs|case|row[ _.]?(names?|number|no)?"
     r"|unnamed: ?\d+|\.\.\.\d+|.*\b(no|nr|number)\.?",
     re.IGNORECASE,
 )
@@ -100,9 +101,9 @@ def _unnamed_ids(names: list[str], columns: list[Column], features: list[int]) -
 def _choose_label(
     names: list[str], columns: list[Column], reasons: dict[int, str | None], features: list[int]
 ) -> int | None:
-    for at in reasons:
-        is_spare = at not in features or (len(features) > 1 and _is_whole(columns[at]))
-        if _LABEL_NAME.fullmatch(names[at]) and is_spare and 0 < _n_values(columns[at]) <= 1_000:
+    for at in (at for at in reasons if _LABEL_NAME.fullmatch(names[at])):
+        is_spare = reasons[at] or (len(features) > 1 and _is_whole(columns[at]))
+        if is_spare and 0 < _n_values(columns[at]) <= 1_000:
             return at
     texts = [at for at in reasons if columns[at].kind == "text"]
     for at in sorted(texts, key=lambda at: columns[at].cells[0].lower() in ("true", "false")):

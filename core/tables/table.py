@@ -3,19 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from somlab.core.errors import InputError
-from somlab.core.tables.columns import Column, tidy
-from somlab.core.tables.grid import Grid, Role, quoted
+from somlab.core.lazy import lazy
+from somlab.core.tables.columns import Column, class_name, tidy
+from somlab.core.tables.grid import Grid, Role, quoted, some_of
 from somlab.core.tables.numbers import DecimalMark, parse_columns
 from somlab.core.tables.roles import default_roles
+from somlab.core.tables.summaries import find_summaries
 
-Names = str | Sequence[str]
+Name = str | int
+Names = Name | Iterable[Name]
 """One name or several. A column may also be given by its number, counted from 1."""
 
 
@@ -30,7 +34,7 @@ class Data:
     label: str | None = None
     class_names: list[str] = field(default_factory=list)
     classes: NDArray[np.intp] | None = field(default=None, repr=False)
-    """Each point's index into `class_names`; -1 where its label is missing."""
+    """Each point's index into `class_names`; masked (None in `tolist()`) where it has no label."""
     dropped_rows: int = 0
     """Rows left out because they lack a chosen feature."""
     filtered_rows: int = 0
@@ -45,7 +49,11 @@ class Choice:
     def role(self, column: Column) -> Role:
         if column is self.label:
             return "label"
-        return "feature" if column in self.features else "ignored"
+        return "feature" if column in self._feature_set else "ignored"
+
+    @lazy
+    def _feature_set(self) -> set[Column]:
+        return set(self.features)
 
     def data(self, keep: Names | None = None) -> Data:
         if not self.features:
@@ -70,6 +78,8 @@ class Choice:
             present = np.unique(indices[is_used & (indices >= 0)])
             class_names = [names[index] for index in present]
             classes = np.where(indices < 0, -1, np.searchsorted(present, indices))[is_used]
+            if (classes < 0).any():  # A bare -1 would be scored as a class of its own.
+                classes = np.ma.masked_less(classes, 0)
         return Data(
             points[is_used],
             [column.name for column in self.features],
@@ -97,11 +107,11 @@ class Choice:
             raise InputError("Rows can be kept by their label only if a column is the label.")
         names, indices = self.label.classes
         index_of = {name: index for index, name in enumerate(names)}
-        wanted = [tidy(value) for value in _listed(keep)]
+        wanted = [class_name(value) or value for value in _listed(keep)]
         for value in wanted:
             if value not in index_of:
                 raise InputError(
-                    f"No row has the label {quoted(value)}. The labels are {_some(names)}."
+                    f"No row has the label {quoted(value)}. The labels are {some_of(names)}."
                 )
         if not wanted:
             raise InputError("No label is kept. Keep at least one.")
@@ -119,18 +129,12 @@ class Table:
         sheet: str | None = None,
     ) -> None:
         self.sheets, self.sheet = list(sheets), sheet
-        self.has_header, self.notes, self.row_numbers = (
-            grid.has_header,
-            grid.notes,
-            grid.row_numbers,
-        )
-        numbers = parse_columns(grid.columns, grid.separator, decimal)
-        self.columns = [
-            Column(name, cells, parsed, grid.row_numbers)
-            for name, cells, parsed in zip(
-                _distinct(grid.names), grid.columns, numbers, strict=True
-            )
-        ]
+        self.columns = _parse(grid, decimal)
+        if grid.may_hold_summaries and (summaries := find_summaries(self.columns)):
+            grid = grid.without(summaries, "as a summary of the others")
+            self.columns = _parse(grid, decimal)
+        self.has_header, self.notes = grid.has_header, grid.notes
+        self.row_numbers = grid.row_numbers
         roles = dict(zip(self.columns, default_roles(grid, self.columns), strict=True))
         self.ignored = {column.name: why for column, (_, why) in roles.items() if why}
         """The columns that are ignored by default, each with the reason."""
@@ -147,7 +151,7 @@ class Table:
         self,
         features: Names | None = None,
         *,
-        label: str | None = None,
+        label: Name | None = None,
         ignore: Names = (),
         keep: Names | None = None,
     ) -> Data:
@@ -158,40 +162,53 @@ class Table:
         return self.choose(features, label=label, ignore=ignore).data(keep)
 
     def choose(
-        self, features: Names | None = None, *, label: str | None = None, ignore: Names = ()
+        self, features: Names | None = None, *, label: Name | None = None, ignore: Names = ()
     ) -> Choice:
-        ignored = [self.column(name) for name in _listed(ignore)]
+        ignored = set(map(self.column, _listed(ignore)))
         chosen = self._default.features
         if features is not None:
             chosen = list(dict.fromkeys(map(self.column, _listed(features))))
         if label is None:
             by_default = self._default.label
-            label_column = None if by_default in chosen + ignored else by_default
+            label_column = None if by_default in {*chosen, *ignored} else by_default
         else:
-            label_column = self.column(label) if label else None
+            label_column = None if label == "" else self.column(label)
             if features is not None and label_column in chosen:
-                raise InputError(f"Column {quoted(label)} cannot be both a feature and the label.")
+                name = quoted(str(label))
+                raise InputError(f"Column {name} cannot be both a feature and the label.")
         return Choice(
             [c for c in chosen if c is not label_column and c not in ignored], label_column
         )
 
-    def column(self, name: str) -> Column:
+    def column(self, name: Name) -> Column:
         """By its name or, failing that, by its number or its name in another letter case."""
-        names, name = [column.name for column in self.columns], tidy(str(name))
-        if name in names:
-            return self.columns[names.index(name)]
-        for number, column in enumerate(self.columns, 1):
-            if name.casefold() in (str(number), column.name.casefold()):
-                return column
-        raise InputError(f"There is no column {quoted(name)}. The columns are {_some(names)}.")
+        name = tidy(str(name))
+        if column := self._by_name.get(name) or self._by_alias.get(name.casefold()):
+            return column
+        known = f"The columns are {some_of(list(self._by_name))}"
+        numbering = ", and count from 1" * (name == "0")
+        raise InputError(f"There is no column {quoted(name)}. {known}{numbering}.")
+
+    @lazy
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @lazy
+    def _by_alias(self) -> dict[str, Column]:
+        by_case = {column.name.casefold(): column for column in reversed(self.columns)}
+        return by_case | {str(number): column for number, column in enumerate(self.columns, 1)}
+
+
+def _parse(grid: Grid, decimal: DecimalMark | None) -> list[Column]:
+    numbers = parse_columns(grid.columns, grid.separator, decimal)
+    parts = zip(_distinct(grid.names), grid.columns, numbers, strict=True)
+    return [Column(name, cells, parsed, grid.row_numbers) for name, cells, parsed in parts]
 
 
 def _listed(names: Names) -> list[str]:
-    return [name for name in ([names] if isinstance(names, str) else map(str, names)) if name]
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(map(quoted, names[:20])) + (" and more" if len(names) > 20 else "")
+    is_one = isinstance(names, str) or not isinstance(names, Iterable)
+    listed: Any = [names] if is_one else names
+    return [name for name in map(str, listed) if name]
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from somlab.core.errors import InputError, LimitError
-from somlab.core.tables.grid import SPARE_ROWS, Row, Rows, collect, quoted
+from somlab.core.tables.grid import SPARE_ROWS, Row, Rows, collect, quoted, some_of
 from somlab.core.tables.limits import MB, TableLimits
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -84,7 +84,7 @@ def read_sheet(data: bytes, sheet: str | None, limits: TableLimits) -> Sheet:
     if "is_locked" in answer:
         raise InputError("The workbook is locked with a password. Save a copy without one.")
     if "name" not in answer:
-        known = ", ".join(map(quoted, answer["sheets"][:20]))
+        known = some_of(answer["sheets"])
         raise InputError(f"There is no sheet {quoted(sheet or '')}. The sheets are {known}.")
     return Sheet(**answer)
 

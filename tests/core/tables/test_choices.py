@@ -1,6 +1,6 @@
 import pytest
 
-from somlab.core import InputError, read_table
+from somlab.core import InputError, class_scores, fit_table, read_table
 
 TABLE = read_table(
     b"id,x,y,year,site,species\n"
@@ -29,6 +29,7 @@ COUNT, CODES, WORDS = range(1, 13), [1, 2, 3] * 4, ["a", "b"] * 6
         ("a,b,serial", [REAL, REAL, COUNT], "ffi"),
         ("subject_id,a,b", [CODES, REAL, REAL], "iff"),
         ("NO,index,acid", [REAL, CODES, CODES], "fff"),
+        ("paid,a,userid", [range(30, 42), REAL, range(30, 42)], "ffi"),
         ("a,b,rooms", [REAL, REAL, CODES], "fff"),
         ("a,b,target", [REAL, REAL, CODES], "ffl"),
         ("a,b,target", [REAL, REAL, REAL], "fff"),
@@ -55,13 +56,28 @@ def test_a_stray_word_matters_only_where_it_is_used():
 
 def test_a_missing_label_keeps_its_row():
     data = TABLE.select(["x", "y"])
-    assert (data.class_names, data.classes.tolist()) == (["a", "b"], [1, -1, 0, 1])
+    assert (data.class_names, data.classes.tolist()) == (["a", "b"], [1, None, 0, 1])
     assert (data.source_rows.tolist(), data.dropped_rows) == ([2, 4, 5, 6], 1)
 
 
 def test_columns_by_name_number_or_other_case_keep_the_order_given():
     data = TABLE.select(["Y", "1"], label="")
     assert (data.features, data.label, data.classes) == (["y", "id"], None, None)
+
+
+def test_numbers_need_no_quotes():
+    data = TABLE.select(2, label=4, keep=2007.0)
+    assert (data.features, data.label, data.points.tolist()) == (["x"], "year", [[1.5]])
+
+
+def test_a_missing_label_is_not_scored_as_a_class():
+    scores = class_scores([0, 0, 1, 0], TABLE.select(["x", "y"]).classes)
+    assert (scores.classes, scores.micro_precision) == ([0, 1], 1)
+
+
+def test_a_table_must_be_selected_from_before_it_is_fitted():
+    with pytest.raises(InputError, match=r"select\(\) gives, not a Table"):
+        fit_table(TABLE)
 
 
 def test_the_filter_counts_apart_from_missing_values():
@@ -73,6 +89,7 @@ def test_the_filter_counts_apart_from_missing_values():
     ("choice", "cause"),
     [
         ({"features": ["z"]}, "no column “z”. The columns are “id”, “x”"),
+        ({"label": 0}, "no column “0”.*count from 1"),
         ({"features": []}, "at least one"),
         ({"features": ["site"]}, "Row 2, column “site”: “north” is not a number"),
         ({"features": ["x"], "label": "x"}, "both a feature and the label"),

@@ -1,7 +1,9 @@
 """One small table, saved in many ways, always gives the same points."""
 
+import io
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
@@ -106,6 +108,13 @@ UNNAMED = {
     "pandas numbered both": pd.DataFrame(POINTS).to_csv(),
     "years as names": "country,2019,2020\n" + rows("c{n},{x},{y}"),
     "python tuples": rows("({x}, {y}),"),
+    "python list": f"points = {list(map(tuple, POINTS))}",
+    "python lists": rows("[{x}, {y}],"),
+    "numpy printed": str(np.array(POINTS)),
+    "numpy repr": repr(np.array(POINTS)),
+    "tsplib": "NAME: six\nCOMMENT: six places\nTYPE : TSP\nNODE_COORD_SECTION\n"
+    + rows("{n} {x} {y}")
+    + "EOF\n",
     "json": json.dumps(POINTS),
     "json nested": json.dumps([{"at": {"x": x, "y": y}} for x, y in POINTS]),
     "som_pak": "2\n# comment\n" + rows("{x} {y}"),
@@ -142,7 +151,9 @@ def test_names_survive_their_encoding(names, encoding):
     assert select((";".join(names) + "\n" + rows("{x};{y}")).encode(encoding)).features == names
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "n/a", "NaN", "null", "None", "?", "-", ".", "#DIV/0!"])
+@pytest.mark.parametrize(
+    "gap", ["", "NA", "n/a", "NaN", "null", "None", "?", "-", ".", "#DIV/0!", "#NV"]
+)
 @pytest.mark.parametrize("row", [0, 3, 5])
 def test_a_missing_feature_costs_its_row_and_is_counted(gap, row):
     data = select(CSV.replace(f"\n{POINTS[row][0]},", f"\n{gap},"))
@@ -187,6 +198,10 @@ def test_what_is_skipped_is_said():
         ("a\tb\n1,234,567.5\t2,345,678.9\n1,000\t2", [1234567.5, 1000]),
         ("a\tb\n1.5\t1\n2,5\t2", [1.5, 2.5]),
         ('a,b\n1.234,"rooms 1,5"\n2.345,"1,5"\n3.456,none left', [1.234, 2.345, 3.456]),
+        ("a;b\n1.250.000;1\n12.500;2\n870;3", [1250000, 12500, 870]),
+        ("a;b\n1.234;1\n2;2", [1.234, 2]),
+        ("a\tb\n12.500\t0.25\n870\t2", [12.5, 870]),
+        ("1,5, 2,25\n3,75, 4,5", [1.5, 3.75]),
         ("a\n1\n2\n3", [1, 2, 3]),
         ("2\n5\n3", [2, 5, 3]),
         ("0,1\n1,5\n2,7", [0, 1, 2]),
@@ -201,6 +216,8 @@ def test_digit_groups_and_decimal_marks(text, expected):
     [
         ("a\tb\n1,234\t1\n2,500\t2", [1234, 1], [1.234, 1]),
         ("a\tb\n1,234\t1\n0.5\t2", [1234, 1], [1.234, 1]),
+        ("a;b\n12.500;1\n870;2", [12.5, 1], [12500, 1]),
+        ("a;b\n1,234;1\n870;2", [1234, 1], [1.234, 1]),
         ("Weight\n70,5\n81,2\n", [70, 5], [70.5]),
         ('[["1.234", "2,5"], ["3.456", "1,5"]]', [1.234, 2.5], [1234, 2.5]),
     ],
@@ -237,6 +254,33 @@ def test_numbers_are_names_only_over_values_of_another_kind(text, first):
     assert select(text).points[0].tolist() == first
 
 
+@pytest.mark.parametrize("sizes", ["24 2", "2 24", "24 1 low high"])
+def test_a_first_row_that_states_the_size_is_no_point(sizes):
+    table = read_table((f"{sizes}\n" + rows("{x} {y}") * 4).encode())
+    assert_array_equal(table.select().points, POINTS * 4)
+    assert table.notes == [f"Skipped row 1 above the table: “{sizes}”."]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"other": POINTS[:2], "points": POINTS},
+        {"data": POINTS, "other": KINDS},
+        {**FRAME.to_dict("list"), "other": [{"version": 1}]},
+    ],
+)
+def test_what_json_holds_beside_the_table_is_named(document):
+    table = read_table(json.dumps(document).encode())
+    assert_array_equal(table.select().points, POINTS)
+    assert table.notes == ["Skipped the JSON's other lists: “other”."]
+
+
+def test_a_file_may_be_open_for_text_but_a_frame_is_no_file():
+    assert_array_equal(read_table(io.StringIO(CSV)).select().points, POINTS)
+    with pytest.raises(InputError, match="not a DataFrame"):
+        read_table(FRAME)
+
+
 def test_a_title_names_no_column():
     assert select("My points,\n\n1.5,2\n3,4").features == ["column 1", "column 2"]
 
@@ -253,7 +297,7 @@ def test_a_label_of_two_words_needs_no_quotes():
 
 def test_som_pak_marks_gaps_with_x_and_labels_some_rows():
     data = select("2\n1 x a\n3 4\n5 6 b")
-    assert (data.points.tolist(), data.classes.tolist()) == ([[3, 4], [5, 6]], [-1, 0])
+    assert (data.points.tolist(), data.classes.tolist()) == ([[3, 4], [5, 6]], [None, 0])
 
 
 @pytest.mark.parametrize(
