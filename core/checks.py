@@ -47,7 +47,10 @@ def _as_table(values: Any, noun: str) -> Floats:
             values = np.ma.filled(values.astype(float), np.nan)
         try:
             values = check_array(values, dtype=float, ensure_all_finite=False, ensure_min_samples=0)
-        except (ValueError, OverflowError) as error:
+        except (ValueError, OverflowError, TypeError) as error:
+            _refuse_other_columns(values, noun)
+            if isinstance(error, TypeError):
+                raise  # scikit-learn's own, which its users expect for sparse data.
             # scikit-learn prints the whole array between its first line and its advice.
             lines = str(error).strip().splitlines()
             detail = " ".join([lines[0], *(line for line in lines if line.startswith("Reshape"))])
@@ -55,6 +58,17 @@ def _as_table(values: Any, noun: str) -> Floats:
                 f"The {noun}s must be a table of numbers, one row a {noun}. {detail}"
             ) from error
     return np.array(values, dtype=np.float64, order="C")
+
+
+def _refuse_other_columns(frame: Any, noun: str) -> None:
+    """Name a DataFrame's columns of text or dates."""
+    if hasattr(frame, "select_dtypes"):
+        others = list(frame.select_dtypes(exclude=["number", "bool"]).columns)
+        if others:
+            raise InputError(
+                f"The {noun}s must be a table of numbers, but these columns hold something else: "
+                f"{', '.join(map(repr, others[:10]))}. Leave them out, or encode them as numbers."
+            )
 
 
 def check_nodes(values: Any, n_features: int) -> Floats:

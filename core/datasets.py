@@ -199,9 +199,8 @@ def _parse(dataset: Dataset, path: Path) -> Table:
     roles: dict[int, Role] = {
         at: "label" if name == dataset.label_column else "feature"
         for at, name in enumerate(columns)
-        if name not in dataset.ignored
     }
-    roles |= {at: "ignored" for at in range(len(columns)) if at not in roles}
+    roles |= {at: "ignored" for at, name in enumerate(columns) if name in dataset.ignored}
     cells = list(columns.values())
     table = Table(Grid(list(columns), cells, list(range(1, len(cells[0]) + 1)), roles=roles))
     has_words = any(column.n_problems for column in table.choose().features)

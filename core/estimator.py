@@ -14,9 +14,6 @@ from somlab.core.frames import Frame
 from somlab.core.points import Points, PointSet, as_points, with_spread
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 from sklearn.kernel_ridge import KernelRidge
 
-Points = NDArray[np.float64]
+from somlab.core.arrays import Floats
 
 SAMPLE_SIZE = 500
 _CHUNK_ROWS = 2048
@@ -24,7 +23,7 @@ class SampledKernelPCA:
     `points` must hold two distinct rows. A small sample may give fewer components than asked for.
     """
 
-    def __init__(self, points: Points, n_components: int) -> None:
+    def __init__(self, points: Floats, n_components: int) -> None:
         sample = _distinct_sample(points)
         self._mean = sample.mean(axis=0)
         self._unit = _median_distance(sample)
@@ -33,19 +32,20 @@ class SampledKernelPCA:
             min(n_components, len(sample) - 1), kernel="rbf", gamma=0.5, eigen_solver="dense"
         )
         scores = self._forward.fit_transform(sample)
+        self.n_components_: int = scores.shape[1]
         gamma = 0.5 / _median_distance(scores) ** 2
         self._back = KernelRidge(alpha=_RIDGE, kernel="rbf", gamma=gamma).fit(scores, sample)
 
-    def transform(self, points: Points) -> Points:
+    def transform(self, points: Floats) -> Floats:
         centered = np.clip(points - self._mean, -_FAR * self._unit, _FAR * self._unit)
         return _in_chunks(self._forward.transform, centered / self._unit)
 
-    def inverse_transform(self, scores: Points) -> Points:
-        points: Points = _in_chunks(self._back.predict, scores) * self._unit + self._mean
+    def inverse_transform(self, scores: Floats) -> Floats:
+        points: Floats = _in_chunks(self._back.predict, scores) * self._unit + self._mean
         return points
 
 
-def _distinct_sample(points: Points) -> Points:
+def _distinct_sample(points: Floats) -> Floats:
     order = np.random.RandomState(0).permutation(len(points))
     sample = np.unique(points[order[:SAMPLE_SIZE]], axis=0)
     if len(sample) > 1:
@@ -55,13 +55,13 @@ def _distinct_sample(points: Points) -> Points:
     return np.unique(np.vstack([sample, others[: SAMPLE_SIZE - 1]]), axis=0)
 
 
-def _median_distance(points: Points) -> float:
+def _median_distance(points: Floats) -> float:
     """With a floor: in much smaller units, rounding would swamp the far points' kernel values."""
     distances = pdist(points)
     return float(max(np.median(distances[distances > 0]), 1e-4 * distances.max()))
 
 
-def _in_chunks(function: Callable[[Points], Points], rows: Points) -> Points:
+def _in_chunks(function: Callable[[Floats], Floats], rows: Floats) -> Floats:
     """Keep the kernel matrix small however many rows there are."""
     starts = range(0, len(rows), _CHUNK_ROWS)
     return np.vstack([function(rows[start : start + _CHUNK_ROWS]) for start in starts])

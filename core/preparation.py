@@ -6,40 +6,44 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from somlab.core.arrays import Floats
+from somlab.core.checks import check_choice
 from somlab.core.errors import InputError
-from somlab.core.kernel_pca import Points, SampledKernelPCA
+from somlab.core.kernel_pca import SampledKernelPCA
 
 KEPT_VARIANCE = 0.95
 
 
 class Reducer(Protocol):
-    def transform(self, points: Points, /) -> Points: ...
-    def inverse_transform(self, scores: Points, /) -> Points: ...
+    n_components_: int
+
+    def transform(self, points: Floats, /) -> Floats: ...
+    def inverse_transform(self, scores: Floats, /) -> Floats: ...
 
 
 @dataclass(frozen=True)
 class Scaling:
     label: str
     description: str
-    offset_and_divisor: Callable[[Points], tuple[Points, Points]] | None
+    offset_and_divisor: Callable[[Floats], tuple[Floats, Floats]] | None
 
 
 @dataclass(frozen=True)
 class Reduction:
     label: str
     description: str
-    fit: Callable[[Points], Reducer] | None
+    fit: Callable[[Floats], Reducer] | None
 
 
-def _pca(points: Points) -> Any:
+def _pca(points: Floats) -> Any:
     return PCA(KEPT_VARIANCE, svd_solver="full").fit(points)
 
 
-def _kernel_pca(points: Points) -> Reducer:
+def _kernel_pca(points: Floats) -> Reducer:
     return SampledKernelPCA(points, _pca(points).n_components_)
 
 
@@ -68,7 +72,7 @@ REDUCTIONS = {
 }
 
 
-class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Preparation(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Scale the columns, then optionally reduce them. The defaults change nothing.
 
     `scale` is a key of `SCALINGS` and `reduce` one of `REDUCTIONS`. After `fit`, a scaled value is
@@ -81,16 +85,12 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.reduce = reduce
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        for name, table in (("scale", SCALINGS), ("reduce", REDUCTIONS)):
-            if getattr(self, name) not in table:
-                raise InputError(
-                    f"{name} must be one of {', '.join(table)}, not {getattr(self, name)!r}."
-                )
+        measure = check_choice("scale", self.scale, SCALINGS).offset_and_divisor
+        fit_reducer = check_choice("reduce", self.reduce, REDUCTIONS).fit
         points = self._validate(X, reset=True)
         varies = (points != points[0]).any(axis=0)
         self.offset_, self.scale_ = np.zeros(len(varies)), np.ones(len(varies))
         self.reducer_: Reducer | None = None
-        measure, fit_reducer = SCALINGS[self.scale].offset_and_divisor, REDUCTIONS[self.reduce].fit
         if measure or fit_reducer:
             _require_usable_spread(points, varies)
         if measure:
@@ -104,7 +104,18 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self.reducer_ = fit_reducer((points - self.offset_) / self.scale_)
         return self
 
-    def transform(self, X: ArrayLike) -> Points:
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Any:
+        """The columns' own names or, after a reduction, numbered components."""
+        names = super().get_feature_names_out(input_features)
+        if self.reducer_:
+            names = np.array([f"component{at}" for at in range(self._n_prepared)], dtype=object)
+        return names
+
+    @property
+    def _n_prepared(self) -> int:
+        return self.reducer_.n_components_ if self.reducer_ else len(self.scale_)
+
+    def transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         with np.errstate(over="ignore"):
             scaled = (self._validate(X, reset=False) - self.offset_) / self.scale_
@@ -112,16 +123,21 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("Some values lie too far from the data to be scaled like them.")
         return self.reducer_.transform(scaled) if self.reducer_ else scaled
 
-    def inverse_transform(self, X: ArrayLike) -> Points:
+    def inverse_transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         scaled = np.asarray(X, dtype=np.float64)
+        if scaled.shape[-1:] != (self._n_prepared,):  # NumPy would stretch a lone column to fit.
+            raise InputError(
+                f"Prepared points have {self._n_prepared} columns, but these have shape "
+                f"{scaled.shape}."
+            )
         if self.reducer_:
             scaled = self.reducer_.inverse_transform(scaled)
         return scaled * self.scale_ + self.offset_
 
-    def _validate(self, X: ArrayLike, *, reset: bool) -> Points:
+    def _validate(self, X: ArrayLike, *, reset: bool) -> Floats:
         # Sums round differently by memory order; one order gives one result for one table.
-        points: Points = validate_data(
+        points: Floats = validate_data(
             self, X, reset=reset, dtype=np.float64, order="C", ensure_all_finite=False
         )
         if not np.isfinite(points).all():
@@ -129,7 +145,7 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return points
 
 
-def _require_usable_spread(points: Points, varies: Any) -> None:
+def _require_usable_spread(points: Floats, varies: Any) -> None:
     """Variances square the values, which must then neither overflow nor vanish."""
     if np.abs(points).max() > 1e150 or (np.ptp(points, axis=0)[varies] < 1e-150).any():
         raise InputError(

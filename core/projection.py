@@ -18,9 +18,7 @@ class Projection(NamedTuple):
     nodes: Ints  # Two on a line, three on a surface.
     weights: Floats
     distances: Floats  # From the point to its foot: what FVU squares and sums.
-    position: (
-        Floats | None
-    )  # The length of line from the first node to the foot; None on a surface.
+    position: Floats | None  # The length of line from the first node; None on a surface.
 
 
 def project(

@@ -25,6 +25,11 @@ def check_seed(random_state: Any) -> int:
     return check_integer("random_state", random_state, 0, N_SEEDS - 1)
 
 
+def seeds_from(first: int, count: int) -> list[int]:
+    """A seed for each run, fixed beforehand, so that no result depends on who computes it."""
+    return [(first + number) % N_SEEDS for number in range(count)]
+
+
 @contextmanager
 def seeded(seed: int | Sequence[int]) -> Iterator[RandomState]:
     """Lend a `RandomState(seed)`, whose stream NumPy keeps the same for ever."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
 from somlab.core.checks import check_choice, check_integer, check_number
@@ -12,13 +12,14 @@ from somlab.core.errors import InputError
 from somlab.core.estimator import MapEstimator
 from somlab.core.frames import Frame
 from somlab.core.initializations import Start, check_initialization
+from somlab.core.jobs import check_n_jobs, share_out
 from somlab.core.lattices import Shape, make_lattice
 from somlab.core.neighborhoods import NEIGHBORHOODS
 from somlab.core.points import Points, PointSet, with_spread
 from somlab.core.resume import Record, check_record
 from somlab.core.rules import RULES, Detail, Plan
 from somlab.core.schedules import SCHEDULES
-from somlab.core.seeds import N_SEEDS, Seed, check_seed
+from somlab.core.seeds import Seed, check_seed, seeds_from
 
 
 class SOM(MapEstimator):
@@ -125,11 +126,10 @@ class SOM(MapEstimator):
 
     def _seeds(self) -> list[int]:
         first, n_init = check_seed(self.random_state), check_integer("n_init", self.n_init, 1)
-        if self.n_jobs is not None and check_integer("n_jobs", self.n_jobs, -(2**31)) == 0:
-            raise InputError("n_jobs must not be 0; use 1 for one thread, or -1 for all cores.")
+        check_n_jobs(self.n_jobs)
         rule = check_choice("rule", self.rule, RULES)
         varies = check_initialization(self.init).random or rule.random
-        return [(first + restart) % N_SEEDS for restart in range(n_init if varies else 1)]
+        return seeds_from(first, n_init if varies else 1)
 
     def _best_frame(self, points: PointSet) -> Frame:
         seeds = self._seeds()
@@ -146,10 +146,9 @@ class SOM(MapEstimator):
             return min(zip(share, self.restarts(points, share), strict=True), key=_error)
 
         _ = points.blocks  # Built here, and not once by each thread.
-        size = -(-len(seeds) // effective_n_jobs(self.n_jobs))
-        if size == len(seeds):
+        shares = share_out(seeds, self.n_jobs)
+        if len(shares) == 1:
             return best_of(seeds)
-        shares = [seeds[start : start + size] for start in range(0, len(seeds), size)]
         parallel = Parallel(self.n_jobs, require="sharedmem")
         results: list[tuple[int, Frame]] = parallel(delayed(best_of)(share) for share in shares)
         return min(results, key=_error)

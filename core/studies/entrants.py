@@ -36,6 +36,11 @@ def variant(model: SOM, **settings: Any) -> SOM:
     return changed
 
 
+def as_names(names: Iterable[str]) -> list[str]:
+    """One name, or several."""
+    return [names] if isinstance(names, str) else list(names)
+
+
 def starts_that_fit(lattice: Lattice) -> list[str]:
     return [
         name
@@ -45,7 +50,7 @@ def starts_that_fit(lattice: Lattice) -> list[str]:
 
 
 def check_starts(names: Iterable[str], lattice: Lattice, what: str) -> list[str]:
-    chosen = list(dict.fromkeys([names] if isinstance(names, str) else names))
+    chosen = list(dict.fromkeys(as_names(names)))
     for name in chosen:
         check_choice(what, name, INITIALIZATIONS)
         refuse_conflicts("som", {"init": name, "lattice": lattice.name})
@@ -59,7 +64,7 @@ def rivals_of(model: SOM, names: Iterable[str] | None) -> dict[str, Entrant]:
     can_grow = lattice.name == "chain"
     if names is None:
         names = starts_that_fit(lattice) + ["gsom"] * can_grow
-    wanted = ["pci", *([names] if isinstance(names, str) else names)]
+    wanted = ["pci", *as_names(names)]
     for name in wanted:
         check_choice("A rival", name, {**INITIALIZATIONS, "gsom": None})
 

@@ -6,16 +6,16 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 
 from somlab.core.arrays import Floats
 from somlab.core.checks import check_integer
 from somlab.core.gsom import GSOM
+from somlab.core.jobs import share_out
 from somlab.core.points import Points, PointSet, with_spread
-from somlab.core.seeds import N_SEEDS, check_seed
+from somlab.core.seeds import N_SEEDS, check_seed, seeds_from
 from somlab.core.som import SOM
 from somlab.core.studies.entrants import check_model, rivals_of, variant
-from somlab.core.studies.jobs import check_n_jobs, seeds_from
 from somlab.core.studies.rows import Row, rows_to_csv
 from somlab.core.studies.statistics import Standing, deviation, standing, ties
 from somlab.core.studies.verdict import verdict
@@ -129,8 +129,7 @@ class Lineup:
         frames = [
             next(rival.model.restarts(points, self.seeds[:1])) for rival in self.rivals.values()
         ]
-        size = -(-len(self.seeds) // effective_n_jobs(check_n_jobs(n_jobs)))
-        shares = (self.seeds[start : start + size] for start in range(0, len(self.seeds), size))
+        shares = share_out(self.seeds, n_jobs)
         parallel = Parallel(n_jobs, prefer="threads")
         parts = parallel(delayed(_fvus)(self.random, points, share) for share in shares)
         return self.result(frames[0].measure, (f.error for f in frames), chain(*parts))

@@ -12,13 +12,13 @@ from somlab.core.checks import check_integer
 from somlab.core.classes import class_scores, encode_classes, match_classes
 from somlab.core.errors import InputError
 from somlab.core.initializations import INITIALIZATIONS
+from somlab.core.jobs import check_n_jobs
 from somlab.core.points import Points, PointSet, as_points, with_spread
 from somlab.core.preparation import Preparation
 from somlab.core.quality import assign
-from somlab.core.seeds import Seed, check_seed, seeded
+from somlab.core.seeds import Seed, check_seed, seeded, seeds_from
 from somlab.core.som import SOM
 from somlab.core.studies.entrants import check_model, check_starts, starts_that_fit, variant
-from somlab.core.studies.jobs import check_n_jobs, seeds_from
 from somlab.core.studies.rows import Row, rows_to_csv
 from somlab.core.studies.statistics import deviation
 
@@ -131,7 +131,12 @@ class Trial:
         self.starts = check_starts(chosen, self.lattice, "A start")
         if not self.starts:
             raise InputError("Name at least one start to compare.")
-        self.preparation = preparation or Preparation("minmax")
+        self.preparation = Preparation("minmax") if preparation is None else preparation
+        if not isinstance(self.preparation, Preparation):
+            raise InputError(
+                f'preparation must be a Preparation, such as Preparation("zscore"), '
+                f"not {preparation!r}."
+            )
         self.seeds = seeds_from(check_seed(random_state), check_integer("splits", splits, 1))
 
     def split(self, seed: int) -> tuple[Ints, Ints]:

@@ -7,13 +7,13 @@ from joblib import Parallel, delayed
 
 from somlab.core.checks import check_choice
 from somlab.core.errors import InputError
+from somlab.core.jobs import check_n_jobs
 from somlab.core.lattices import Shape
 from somlab.core.points import Points, with_spread
 from somlab.core.schedules import SCHEDULES
 from somlab.core.seeds import check_seed
 from somlab.core.som import SOM
-from somlab.core.studies.entrants import check_model, variant
-from somlab.core.studies.jobs import check_n_jobs
+from somlab.core.studies.entrants import as_names, check_model, variant
 from somlab.core.studies.racing import Lineup, Race
 from somlab.core.studies.rows import Row, rows_to_csv
 
@@ -72,13 +72,13 @@ def sweep_lineups(
         shapes = CHAIN_SHAPES if model.plan().lattice.kind.dimensions == 1 else GRID_SHAPES
     if schedules is None:
         schedules = [name for name in SCHEDULES if _is_possible(variant(model, schedule=name))]
-    sizes, names = list(shapes), [schedules] if isinstance(schedules, str) else list(schedules)
+    sizes, names = [shapes] if isinstance(shapes, int) else list(shapes), as_names(schedules)
     if not (sizes and names):
         model.plan()
         raise InputError("A sweep needs at least one map size and one schedule.")
     for name in names:
         check_choice("schedule", name, SCHEDULES)
-    wanted = rivals if rivals is None or isinstance(rivals, str) else list(rivals)
+    wanted = None if rivals is None else as_names(rivals)
     return [
         Lineup(variant(model, shape=shape, schedule=name), restarts, wanted)
         for name in names

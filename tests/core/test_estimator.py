@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from somlab.core import GSOM, SOM, PointSet, make_pattern, plot_map
+from somlab.core import GSOM, SOM, InputError, PointSet, make_pattern, plot_map
 from tests import oracle
 
 X = make_pattern("horseshoe", scatter=0.05)
@@ -130,3 +130,9 @@ def test_nodes_can_be_drawn_alone(nodes):
 def test_an_unfitted_map_cannot_be_drawn():
     with pytest.raises(NotFittedError):
         GSOM().plot(X)
+
+
+@pytest.mark.parametrize("value", ["north", pd.Timestamp("2024-05-01")])
+def test_a_column_of_text_or_dates_is_named(value):
+    with pytest.raises(InputError, match="something else: 'site'"):
+        SOM().fit(pd.DataFrame({"x": [1.0, 2.0], "site": value}))

@@ -1,6 +1,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -97,7 +98,7 @@ def test_a_value_that_would_overflow_when_scaled_is_refused():
 @pytest.mark.parametrize(
     ("preparation", "points", "cause"),
     [
-        (Preparation("log"), TABLE, "scale must be one of none, zscore, minmax"),
+        (Preparation("log"), TABLE, "scale must be one of 'none', 'zscore', 'minmax'"),
         (Preparation(reduce="pca"), np.ones((4, 2)), "coincide"),
         (Preparation("zscore"), [[1, np.nan]], "NaN"),
         (Preparation("zscore"), [[1e200], [0]], "too large"),
@@ -107,3 +108,18 @@ def test_a_value_that_would_overflow_when_scaled_is_refused():
 def test_refusals_name_the_cause(preparation, points, cause):
     with pytest.raises(InputError, match=cause):
         preparation.fit(points)
+
+
+@pytest.mark.parametrize(
+    ("reduce", "names"),
+    [("none", ["a", "b"]), ("pca", ["component0"]), ("kernel-pca", ["component0"])],
+)
+def test_a_data_frame_keeps_or_gains_names(reduce, names):
+    frame = pd.DataFrame({"a": [1.0, 2, 3, 4], "b": [2, 4, 6, 8.1]})
+    preparation = Preparation("zscore", reduce).set_output(transform="pandas")
+    assert list(preparation.fit_transform(frame)) == names
+
+
+def test_the_way_back_does_not_stretch_a_lone_column():
+    with pytest.raises(InputError, match="have 2 columns"):
+        Preparation("zscore").fit([[1, 2], [3, 5]]).inverse_transform([[0.0], [1.0]])

@@ -73,11 +73,7 @@ class PatternRace:
             n_jobs=1,
         )
         record = _race_record(result)
-        if (self.pattern, self.schedule, self.nodes) == (
-            FIGURE_2_PATTERN,
-            CONSTANT,
-            FIGURE_2_NODES,
-        ):
+        if self == PatternRace(FIGURE_2_PATTERN, self.variant, CONSTANT, FIGURE_2_NODES):
             record["fvus"] = result.fvus.tolist()
         return record
 

@@ -10,8 +10,8 @@ from joblib import Parallel, delayed
 from somlab.core.checks import check_choice
 from somlab.core.datasets import DatasetUnavailableError, load_dataset
 from somlab.core.errors import InputError
+from somlab.core.jobs import check_n_jobs
 from somlab.core.lazy import lazy
-from somlab.core.studies.jobs import check_n_jobs
 from somlab.core.studies.papers import akinduko, haripriya, published
 from somlab.core.studies.papers.comparisons import Comparison, Lookup
 from somlab.core.studies.papers.experiments import FULL, QUICK, Effort, Experiment

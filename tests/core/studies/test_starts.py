@@ -66,3 +66,8 @@ def test_the_verdict_admits_when_nothing_was_learnt():
 def test_bad_input_is_named(arguments, words):
     with pytest.raises(InputError, match=words):
         compare_starts(X, **arguments)
+
+
+def test_a_preparation_of_another_kind_is_refused_by_name():
+    with pytest.raises(InputError, match="must be a Preparation"):
+        compare_starts([[n, n % 3] for n in range(6)], "ababab", preparation="zscore")
