@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from somlab.app.commands.fit_output import check_outputs, describe, summarize, write_outputs
+from somlab.app.commands.fit_files import check_outputs, write_outputs
+from somlab.app.commands.fit_summary import depends_on_seed, describe, summarize
 from somlab.app.errors import explain_invalid
 from somlab.app.limits import Limits, set_limit
 from somlab.app.options import options
@@ -104,7 +105,24 @@ def fit(
 
     write_outputs(result, map_file, assignments, plot)
     summary = summarize(result, model.model_dump(), table, choice)
+    summary["notes"] += _without_effect(given, summary["model"])
     typer.echo(to_json(summary) if as_json else describe(summary), nl=not as_json)
+
+
+def _without_effect(given: dict[str, Any], model: dict[str, Any]) -> list[str]:
+    """A note for each option that was given, but that the others make idle."""
+    is_online = model.get("rule") == "online"
+    needs = {
+        "learning_rate": (is_online, "--rule online"),
+        "learning_rate_decay": (is_online, "--rule online"),
+        "n_init": (depends_on_seed(model), "a random start, such as --init ri"),
+        "width": (model.get("schedule", "constant") == "constant", "--schedule constant"),
+    }
+    return [
+        f"--{name.replace('_', '-')} has no effect without {need}."
+        for name, (is_met, need) in needs.items()
+        if name in given and not is_met
+    ]
 
 
 def _split(values: list[str] | None, known: list[str]) -> list[str] | None:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from somlab.core.errors import InputError
+
 # Threads share one interpreter lock, so more than a few only wait for each other.
 MOST_DEFAULT_JOBS = 4
 _COLORS = {"holds": "green", "holds in part": "yellow", "does not hold": "red"}
@@ -86,7 +88,5 @@ def _prepare(folder: Path) -> None:
         raise _cannot_write(error) from None
 
 
-def _cannot_write(error: OSError) -> Exception:
-    from somlab.core import InputError
-
+def _cannot_write(error: OSError) -> InputError:
     return InputError(f"Cannot write to {error.filename}: {error.strerror}. Choose another --out.")

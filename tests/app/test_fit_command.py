@@ -64,6 +64,32 @@ def test_it_writes_the_map_the_assignments_and_a_plot(file, columns):
     assert file.with_name("p.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_seed_that_is_printed_repeats_the_best_run(file):
+    best = json.loads(somlab("fit", file, "--json", "--init", "ri", "--n-init", 9).stdout)
+    summary = somlab("fit", file, "--init", "ri", "--n-init", 9).stdout
+    assert f"RI, seed {best['seed']}, the best of 9" in summary
+    again = somlab("fit", file, "--json", "--init", "ri", "--random-state", best["seed"])
+    assert json.loads(again.stdout)["nodes"] == best["nodes"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "idle"),
+    [
+        ("--n-init 5 --learning-rate 0.1", ["--learning-rate", "--n-init"]),
+        ("--width 3 --schedule shrink-each-step", ["--width"]),
+        ("--n-init 2 --learning-rate 0.1 --width 3 --rule online", []),
+    ],
+)
+def test_an_option_without_effect_is_pointed_out(file, arguments, idle):
+    notes = json.loads(somlab("fit", file, "--json", *arguments.split()).stdout)["notes"]
+    assert [note.split()[0] for note in notes] == idle
+
+
+def test_sheets_that_were_not_read_are_named():
+    book = xlsx(spring=[[1, 2], [3, 5], [4, 4]], autumn=[[1, 2], [2, 2]])
+    assert "Sheet     spring (not read: autumn)" in somlab("fit", "-", input=book).stdout
+
+
 def test_help_offers_every_start():
     text = somlab("fit", "--help", env={"COLUMNS": "200"}).stdout
     assert ", ".join(INITIALIZATIONS) in text

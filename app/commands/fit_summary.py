@@ -1,67 +1,35 @@
-"""What `somlab fit` prints and writes."""
+"""What `somlab fit` prints."""
 
 import sys
-from pathlib import Path
 from typing import Any
 
-from somlab.core import INITIALIZATIONS, InputError, class_scores, measures
+from somlab.core import INITIALIZATIONS, class_scores, measures
+from somlab.core.quality import frame_of
 from somlab.core.tables import Table
-from somlab.core.tables.export import encode_csv
 from somlab.core.tables.fitting import TableMap
 from somlab.core.tables.table import Choice
 
-_PICTURES = (".png", ".svg", ".pdf")
 _MOST_NAMES = 12
 
 
-def check_outputs(source: Path | None, *outputs: Path | None) -> None:
-    """Before the work is done. The last output is the plot."""
-    taken = [source.resolve()] if source else []
-    for path in filter(None, outputs):
-        if any(path.resolve() == other or _is_same_file(path, other) for other in taken):
-            raise InputError(f"Writing {path} would overwrite the data or another output.")
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-        taken.append(path.resolve())
-    if outputs[-1] and outputs[-1].suffix.lower() not in _PICTURES:
-        raise InputError(f"The plot's name must end in one of {', '.join(_PICTURES)}.")
-
-
-def _is_same_file(path: Path, other: Path) -> bool:
-    return path.exists() and other.exists() and path.samefile(other)
-
-
-def write_outputs(
-    result: TableMap, map_file: Path | None, assignments: Path | None, plot: Path | None
-) -> None:
-    try:
-        if map_file:
-            map_file.write_bytes(encode_csv(result.nodes_csv()))
-        if assignments:
-            assignments.write_bytes(encode_csv(result.points_csv()))
-        if plot:
-            from matplotlib.figure import Figure
-
-            figure = Figure(figsize=(8, 6), dpi=150, layout="constrained")
-            result.plot(figure.add_subplot())
-            figure.savefig(plot)
-    except OSError as error:
-        raise InputError(f"Cannot write {error.filename}: {str(error.strerror).lower()}.") from None
+def depends_on_seed(settings: dict[str, Any]) -> bool:
+    return INITIALIZATIONS[settings["init"]].random or settings.get("rule") == "online"
 
 
 def summarize(
     result: TableMap, settings: dict[str, Any], table: Table, choice: Choice
 ) -> dict[str, Any]:
     data, model, lattice = result.data, result.model, result.model.lattice_
+    fitted = result.prepared, model.nodes_, lattice.shape, lattice.name
     micro_precision = None
     if data.classes is not None and 0 < len(data.class_names) <= 1_000:
-        classes = [None if index < 0 else index for index in data.classes.tolist()]
-        micro_precision = class_scores(model.labels_, classes).micro_precision
+        micro_precision = class_scores(model.labels_, data.classes).micro_precision
     return {
         "rows": len(data.points),
         "dropped_rows": data.dropped_rows,
         "filtered_rows": data.filtered_rows,
         "sheet": table.sheet,
+        "sheets": table.sheets,
         "features": data.features,
         "label": data.label,
         "class_names": data.class_names,
@@ -74,11 +42,13 @@ def summarize(
         "means": data.points.mean(axis=0),
         "preparation": result.preparation.get_params(),
         "model": settings,
+        "seed": model.seed_,
         "lattice": lattice.name,
         "shape": lattice.shape,
         "steps": model.n_iter_,
         "stop": model.stop_,
-        **measures(result.prepared, model.nodes_, lattice.shape, lattice.name)._asdict(),
+        "measure": frame_of(*fitted).measure,
+        **measures(*fitted)._asdict(),
         "pca_fvu": result.prepared.pca.fvu,
         "micro_precision": micro_precision,
         "nodes": result.nodes,
@@ -91,11 +61,18 @@ def describe(summary: dict[str, Any]) -> str:
         rows += [f"{summary[key]:,} left out that {why}"] * bool(summary[key])
     shape, settings = summary["shape"], summary["model"]
     size = shape if isinstance(shape, int) else " × ".join(map(str, shape))
-    start = INITIALIZATIONS[settings["init"]]
-    is_seeded = start.random or settings.get("rule") == "online"
+    start, n_init = INITIALIZATIONS[settings["init"]].label, settings.get("n_init", 1)
+    if depends_on_seed(settings):
+        start += f", seed {summary['seed']}" + f", the best of {n_init:,}" * (n_init > 1)
+    sheet = summary["sheet"]
+    others = [name for name in summary["sheets"] if name != sheet]
+    why_nodes = " (judge by this: a grid can cover a plane)" * (summary["measure"] == "node_fvu")
     precision = summary["micro_precision"]
     lines = [
-        ("Sheet", summary["sheet"]),
+        (
+            "Sheet",
+            f"{sheet} (not read: {_some(others)})" if others else sheet,
+        ),
         ("Rows", ", ".join(rows)),
         ("Features", _some(summary["features"])),
         ("Label", summary["label"] and f"{summary['label']}: {_some(summary['class_names'])}"),
@@ -103,12 +80,12 @@ def describe(summary: dict[str, Any]) -> str:
         *(("Note", note) for note in summary["notes"]),
         ("Prepared", "scale {scale}, reduce {reduce}".format(**summary["preparation"])),
         ("Map", f"{settings['kind'].upper()}, {size} nodes, {summary['lattice']} lattice"),
-        ("Start", start.label + f", seed {settings['random_state']}" * is_seeded),
+        ("Start", start),
         ("Steps", f"{summary['steps']:,}. {summary['stop'].explanation}"),
         ("FVU", f"{summary['fvu']:.2%} (first principal component: {summary['pca_fvu']:.2%})"),
-        ("Node FVU", f"{summary['node_fvu']:.2%}"),
+        ("Node FVU", f"{summary['node_fvu']:.2%}{why_nodes}"),
         ("Topology", f"{summary['topographic_error']:.2%} topographic error"),
-        ("Classes", precision and f"{precision:.2%} micro-precision"),
+        ("Classes", None if precision is None else f"{precision:.2%} micro-precision"),
     ]
     return "\n".join(f"{name:<9} {_showable(text)}" for name, text in lines if text)
 
