@@ -56,6 +56,10 @@ class Challenge:
         return bool({"points", *PreparationSettings.model_fields} & set(self.may_change))
 
     @property
+    def judges_end(self) -> bool:
+        return any(goal.term.step is None for goal in self.goals)
+
+    @property
     def rule(self) -> str:
         return f"Change only {_listed(self.may_change)}."
 

@@ -83,8 +83,9 @@ def test_a_lesson_works_in_a_sandboxed_frame(new_page, server_url):
         f'src="{server_url}/lessons/width"></iframe>'
     )
     section = page.frame_locator("iframe").locator("section:has(.challenge)")
-    scene_of(page, section).type_number("Width", 5)
+    scene = scene_of(page, section).type_number("Width", 5)
     check(section, "Solved.")
+    expect(scene.frame.locator("#scores")).to_contain_text("2.94")  # It has gone to the end.
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -12,7 +12,9 @@ export function mount(applet) {
   byId("start-over").classList.toggle("withheld", isPlaced);
 
   addEventListener("message", ({ source, data, ports }) => {
-    if (source === parent && data === "scene") ports[0]?.postMessage(toDocument(store.moment));
+    if (source !== parent) return;
+    if (data === "end") player.seek(Infinity);
+    if (data === "scene") ports[0]?.postMessage(toDocument(store.moment));
   });
 
   const tellEdit = onChange((/** @type {unknown} */ _data, /** @type {unknown} */ _methods) =>

@@ -37,6 +37,8 @@ export function mountChallenge(lesson, section, scene) {
   part(card, "button").addEventListener("click", async () => {
     const signal = latest.next();
     setText(reply, "Checking…");
+    // What is on show should be what is judged.
+    if (card.hasAttribute("data-judges-end")) scene.showEnd();
     try {
       const attempt = { lesson, section: Number(section.dataset.section) };
       show(await ask("challenge", { ...attempt, scene: await scene.read() }, signal));

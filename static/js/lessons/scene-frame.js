@@ -31,6 +31,10 @@ export class SceneFrame {
     fill(part(this.#figure, ".frame"), this.#frame);
   }
 
+  showEnd() {
+    this.#frame?.contentWindow?.postMessage("end", "*");
+  }
+
   /** @returns {Promise<object>} The document of the scene as the student has left it. */
   read() {
     return new Promise((resolve, reject) => {
