@@ -29,7 +29,9 @@ def read_lesson(file: str, content: bytes, limits: Limits) -> Lesson:
     found = chardet.detect(
         content, max_bytes=len(content) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
     )
-    tokens = _markdown.parse(content.decode(found["encoding"] or "utf-8", errors="replace"))
+    text = content.decode(found["encoding"] or "utf-8", errors="replace")
+    # A pasted no-break space would unmake a heading or a setting. `&nbsp;` still gives one.
+    tokens = _markdown.parse(text.replace("\N{NO-BREAK SPACE}", " "))
     if not tokens or tokens[0].tag != "h1" or not tokens[1].content:
         raise MistakeError(file, 1, "A lesson begins with its title, as in “# Growing maps”.")
     title, body = _plain(tokens[1]), tokens[3:]

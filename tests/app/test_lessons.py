@@ -201,8 +201,9 @@ def test_a_mistake_names_its_place_and_spares_the_others(taught, tmp_path, old, 
 def test_files_from_windows_read_the_same(taught, tmp_path, encoding):
     text = EXAMPLE.replace("has none.", "has none – it’s a “naïve” café table’s edge.")
     (tmp_path / "loops.md").write_bytes(text.encode())
+    saved = text.replace("\n", "\r\n").replace("# ", "#\xa0").replace(" = ", "\xa0= ")
     clean = taught.get("/lessons/loops").text
-    (tmp_path / "loops.md").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "loops.md").write_bytes(saved.encode(encoding))
     assert "naïve" in clean
     assert taught.get("/lessons/loops").text == clean
 
