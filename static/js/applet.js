@@ -1,14 +1,10 @@
 /** A viewer whose scene can be changed, and whose frames come from the server. */
+import { isEmbed } from "./dom.js";
 import { Session } from "./run/session.js";
-import { Viewer } from "./viewer.js";
+import { openingStep, Viewer } from "./viewer.js";
 
 /** @import {Options} from "./scene/methods.js" */
 /** @import {Moment} from "./scene/scene.js" */
-
-/** @param {Moment} moment A live scene that names no step opens where learning ends. */
-function openingStep({ scene, step }) {
-  return step || (scene.view.live ? Infinity : 0);
-}
 
 export class Applet extends Viewer {
   /**
@@ -22,7 +18,6 @@ export class Applet extends Viewer {
     const follow = () => session.follow(this.scene, this.store.drafting);
     this.store.subscribe(follow);
     follow();
-    this.player.seek(openingStep(moment));
   }
 
   /** What is on the canvas, to be shared. Before an edit's mark, that is the scene as it was. */
@@ -48,8 +43,7 @@ export class Applet extends Viewer {
 
   /** @param {string} control Whether an embed's author left it visible. */
   offers(control) {
-    const { controls, lock_data } =
-      (document.body.dataset.page === "embed" && this.scene.embed) || {};
+    const { controls, lock_data } = (isEmbed && this.scene.embed) || {};
     if (control === "data") return !lock_data;
     return controls?.includes(control) ?? true;
   }

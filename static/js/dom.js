@@ -101,3 +101,4 @@ export function onChange(render) {
 }
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const isEmbed = document.body.dataset.page === "embed";

@@ -1,6 +1,6 @@
 /** The parts that load only when they are first wanted, so that the first screen stays light. */
 import { ApiError, ROOT } from "./api.js";
-import { byId, html } from "./dom.js";
+import { byId, html, isEmbed } from "./dom.js";
 import { listenForData } from "./tables/drops.js";
 import { attempt } from "./ui/notice.js";
 
@@ -15,7 +15,7 @@ import { attempt } from "./ui/notice.js";
 /** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
 const PARTS = [
   { when: () => location.search === "?lesson", load: () => import("./lessons/bridge.js") },
-  { when: () => document.body.dataset.page === "embed", load: () => import("./embed/embed.js") },
+  { when: () => isEmbed, load: () => import("./embed/embed.js") },
   { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
   {
     when: ({ view, methods }) =>

@@ -13,6 +13,11 @@ import { Store } from "./scene/store.js";
 /** After a hidden tab or a hiccup, the animation goes on from where it was. */
 const LONGEST_TICK_SECONDS = 0.1;
 
+/** @param {Moment} moment A live scene that names no step opens where learning ends. */
+export function openingStep({ scene, step }) {
+  return step || (scene.view.live ? Infinity : 0);
+}
+
 export class Viewer {
   /** @type {Set<() => void>} */
   #views = new Set();
@@ -26,12 +31,12 @@ export class Viewer {
    * @param {Moment} moment
    * @param {Source} source
    */
-  constructor(options, { scene, step }, source) {
+  constructor(options, moment, source) {
     this.options = options;
     this.source = source;
     this.player = new Player(source, () => this.invalidate());
-    this.player.step = step;
-    this.store = new Store(scene, this.player);
+    this.player.step = openingStep(moment);
+    this.store = new Store(moment.scene, this.player);
     this.stage = new Stage(byId("canvas", HTMLCanvasElement), () => this.render());
     this.store.subscribe(() => this.invalidate());
   }

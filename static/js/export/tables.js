@@ -1,8 +1,8 @@
 /** The tab that hands over the points, the nodes and the history of the FVU. */
 import { ApiError, Latest, request, withPoints } from "../api.js";
 import { fill, html } from "../dom.js";
+import { frameFields } from "../run/inspector.js";
 import { classList } from "../scene/data.js";
-import { startingFrom } from "../scene/methods.js";
 import { copyBox, csvBlob, download, toCsv } from "../ui/hand-over.js";
 import { segmented } from "../ui/widgets.js";
 import { actionButton, fileName, wholeRuns } from "./parts.js";
@@ -46,12 +46,7 @@ async function tableOf(job, what, separator) {
   if (frame?.projected) {
     throw new ApiError("A map this large is exported only at the last step. Go to the end.", false);
   }
-  const map = frame &&
-    !stale && {
-      model: { ...startingFrom(frame.origin.model, frame.nodes), init: undefined },
-      nodes: frame.nodes,
-      resume: frame.resume,
-    };
+  const map = frame && !stale && frameFields(frame);
   const labels = what === "points" && {
     source_rows: Array.from(data.ids),
     classes: classList(data),

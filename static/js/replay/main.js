@@ -7,7 +7,7 @@ import { mountLayerSwitches } from "../ui/layer-switches.js";
 import { mountReadout } from "../ui/readout.js";
 import { mountStatus } from "../ui/status.js";
 import { mountTransport } from "../ui/transport.js";
-import { Viewer } from "../viewer.js";
+import { openingStep, Viewer } from "../viewer.js";
 import { readRun, unpack } from "./recording.js";
 import { mountResting } from "./resting.js";
 
@@ -16,7 +16,7 @@ const { scene, step } = fromDocument(recording.scene);
 const runs = scene.methods.map((method, slot) => readRun(recording.runs[slot], scene.data, method));
 // Racing and refitting need a server.
 const view = { ...scene.view, race: undefined, live: undefined };
-const moment = { scene: { ...scene, view }, step: scene.view.live ? Infinity : step };
+const moment = { scene: { ...scene, view }, step: openingStep({ scene, step }) };
 const viewer = new Viewer(recording.options, moment, { runs, standIns: [] });
 
 for (const mount of [

@@ -5,19 +5,22 @@ import { startingFrom } from "../scene/methods.js";
 
 /** @import {Frame} from "./frames.js" */
 
+/** @param {Frame} frame The part of a request that says which map it is about. */
+export function frameFields({ origin, nodes, resume }) {
+  return { model: { ...startingFrom(origin.model, nodes), init: undefined }, nodes, resume };
+}
+
 /**
  * @param {Frame} frame
  * @param {string[]} include
  * @param {{node?: number}} fields
  */
 export function inspect(frame, include, fields = {}) {
-  const { nodes, resume } = frame;
-  const model = { ...startingFrom(frame.origin.model, nodes), init: undefined };
   const classes =
     include.includes("maps") || include.includes("classes") ? classList(frame.data) : undefined;
   return ask(
     "inspect",
-    withPoints(frame.data, { model, nodes, resume, classes, include, ...fields }),
+    withPoints(frame.data, { ...frameFields(frame), classes, include, ...fields }),
   );
 }
 

@@ -1,6 +1,6 @@
 /** Which scene the page opens with, and how it outlives a reload. A link wins over the autosave. */
 import { ApiError } from "../api.js";
-import { readJson } from "../dom.js";
+import { isEmbed, readJson } from "../dom.js";
 import { attempt, notify, report } from "../ui/notice.js";
 import { forgetAutosave, readAutosave, readShelf, writeAutosave } from "./autosave.js";
 import { hasLink, makeLink, openDocument, openLink } from "./link.js";
@@ -19,8 +19,6 @@ import { fromDocument } from "./scene.js";
 /** A change of view can wait. Safari also refuses over 100 changes of address in 10 seconds. */
 const PAUSE_MS = 400;
 
-const isEmbed = () => document.body.dataset.page === "embed";
-
 /** Storage throws in a sandboxed frame, and wherever the user has blocked it. */
 const noStorage = () => undefined;
 
@@ -30,11 +28,11 @@ export async function firstMoment() {
   try {
     if (hasLink()) return { moment: await openLink(), own: false };
   } catch (error) {
-    if (isEmbed()) return (await import("../embed/refusal.js")).refuse(error);
+    if (isEmbed) return (await import("../embed/refusal.js")).refuse(error);
     failure = error;
   }
   try {
-    const saved = isEmbed() ? undefined : await readAutosave().catch(noStorage);
+    const saved = isEmbed ? undefined : await readAutosave().catch(noStorage);
     const moment = saved ? await openDocument(saved) : fromDocument(readJson("first-scene"));
     const race = document.body.dataset.page === "race" || undefined;
     return {
@@ -63,7 +61,7 @@ export function keepScene(applet, { own, failure }) {
     timer = 0;
     saved = store.moment;
     const moment = saved;
-    if (isEmbed()) {
+    if (isEmbed) {
       const link = await makeLink(moment, "embed");
       if (link && moment === saved)
         history.replaceState(history.state, "", link.slice(link.indexOf("#")));
@@ -76,7 +74,7 @@ export function keepScene(applet, { own, failure }) {
     const { scene, step } = store.moment;
     if (store.drafting || (scene === saved.scene && (step === saved.step || player.moving))) return;
     const edited = scene.data !== saved.scene.data || scene.methods !== saved.scene.methods;
-    if (!edited || isEmbed()) {
+    if (!edited || isEmbed) {
       // Saving a large table takes a moment, which a mere change of step is not worth.
       if (scene !== saved.scene || scene.data.points.length < 100_000)
         timer ||= setTimeout(save, PAUSE_MS);

@@ -1,6 +1,6 @@
 /** The ways in: a file, pasted cells, one of the papers' data sets, or a drawing put aside. */
 import { ApiError, ask, wasCancelled } from "../api.js";
-import { fill, html, icon } from "../dom.js";
+import { fill, html, icon, isEmbed } from "../dom.js";
 import { count } from "../format.js";
 import { readShelf } from "../scene/autosave.js";
 import { openEarlier } from "../scene/keeping.js";
@@ -16,7 +16,6 @@ import { showTable, TABLE_PREPARATION } from "./showing.js";
 /** @typedef {{value: string, label: string, description: string, credit: string, rows: number, status: string}} Dataset */
 
 const MB = 1e6;
-const isEmbed = () => document.body.dataset.page === "embed";
 
 /**
  * Opens a scene at once, and a table in the preview.
@@ -34,7 +33,7 @@ export async function take(applet, given) {
   if (saved) {
     const { scene, step } = await openDocument(saved);
     return applet.open({
-      scene: isEmbed() ? { ...scene, embed: applet.scene.embed } : scene,
+      scene: isEmbed ? { ...scene, embed: applet.scene.embed } : scene,
       step,
     });
   }
@@ -107,7 +106,7 @@ export function open(applet) {
   );
   choose.focus();
   listDatasets(applet, dialog, sets);
-  if (!isEmbed()) offerEarlier(applet, dialog, earlier);
+  if (!isEmbed) offerEarlier(applet, dialog, earlier);
 }
 
 /**
@@ -123,7 +122,7 @@ async function offerEarlier(applet, dialog, place) {
   };
   fill(
     place,
-    html("p", {}, "A drawing of yours was put aside when you opened a link."),
+    html("p", {}, "An earlier drawing of yours has been put aside."),
     html("button", { type: "button", class: "button", onclick }, "Bring it back"),
   ).hidden = false;
 }
