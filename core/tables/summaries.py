@@ -1,8 +1,7 @@
 """Rows that sum up the others, known by their arithmetic: totals, subtotals, means and the like."""
 
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from somlab.core.tables.columns import Column
 _NAMES = {
     "sum": "totals?|sum|summe|gesamt",
     "count": "count|n",
-    "mean": "mean|average|avg|mittelwert|moyenne|m[eé]dia",
+    "mean": "mean|average|avg|mittelwert|moyenne|média|promedio",
     "median": "median",
     "min": "min|minimum",
     "max": "max|maximum",
@@ -50,17 +49,16 @@ def find_summaries(columns: list[Column]) -> list[int]:
     return sorted(map(int, found))
 
 
-def _subtotals(values: Floats, texts: list[Column]) -> Iterator[int]:
-    """A row called a total that adds up those since the last such row."""
+def _subtotals(values: Floats, texts: list[Column]) -> Ints:
+    """The rows called totals that add up those since the last such row."""
     called: set[int] = set()
     for column in texts:
         if "total" in "".join(column.cells).lower():
             called.update(at for at, cell in enumerate(column.cells) if _TOTAL.search(cell.lower()))
-    start = 0
-    for at in sorted(called):
-        if at > start and _matches(values[at], np.nansum(values[start:at], axis=0)):
-            yield at
-        start = at + 1
+    ends = np.array(sorted(called), dtype=np.int64)
+    starts = np.append(0, ends + 1)[:-1]
+    sums = np.add.reduceat(np.nan_to_num(values), np.column_stack([starts, ends]).ravel())[::2]
+    return np.asarray(ends[(starts < ends) & _matches(values[ends], sums)])
 
 
 def _named_statistics(
@@ -68,14 +66,16 @@ def _named_statistics(
 ) -> list[int]:
     """The last rows, if each is the statistic that it names. Max may also be a person."""
     last = rows[2:][-_MOST_STATISTICS:]
-    names = list(takewhile(bool, (_statistic_named(at, texts) for at in reversed(last))))
-    for count in range(len(names), 0, -1):
-        statistics = _statistics(values[rows[:-count]])
-        if all(
-            any(_matches(values[at], form, _rounding(at, numeric)) for form in statistics[name])
-            for at, name in zip(reversed(last), names[:count], strict=False)
-        ):
-            return list(rows[-count:])
+    names = [_statistic_named(at, texts) for at in last]
+    for first in (first for first, name in enumerate(names) if name):
+        statistics = _statistics(values[rows[: first - len(last)]])
+        for at, name in zip(last[first:], names[first:], strict=True):
+            forms = statistics.get(name, [])
+            if not any(_matches(values[at], form, _rounding(at, numeric)) for form in forms):
+                break
+            # What follows a mean is more statistics, whatever they are called.
+            if name == "mean" or at == last[-1]:
+                return list(last[first:])
     return []
 
 
@@ -131,6 +131,7 @@ def _rounding(at: int, numeric: list[Column]) -> Floats:
     return np.array([0.5 * 0.1 ** (len(found[1]) if found else 0) for found in shown])
 
 
-def _matches(row: Floats, statistic: Floats, rounding: Floats | float = 0.0) -> bool:
-    is_close = np.abs(row - statistic) <= _TOLERANCE * np.abs(row) + rounding
-    return bool(is_close.any() and (is_close | np.isnan(row)).all())
+def _matches(rows: Floats, statistics: Floats, rounding: Floats | float = 0.0) -> Any:
+    """For one row or each of several, whether all the numbers that it has are the statistic's."""
+    is_close = np.abs(rows - statistics) <= _TOLERANCE * np.abs(rows) + rounding
+    return is_close.any(axis=-1) & (is_close | np.isnan(rows)).all(axis=-1)

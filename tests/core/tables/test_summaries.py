@@ -19,6 +19,7 @@ SUMMED = {
     "on top": NAMED.replace("y\n", "y\nAll,21.625,64\n"),
     "mean apart": BARE + ",\n3.6042,10.6667\n",
     "mean and spread": NAMED + "Mean,3.6,10.7\nSD,5.5,13.5\nn,6,6\n",
+    "unknown names below a mean": NAMED + "Max,12.5,31\nMean,3.6,10.7\nSEM,2.2,5.5\n",
     "extremes": NAMED + "\nMin,-2.75,-8\nMedian,2.25,8.125\nMax,12.5,31\n",
     "subtotals": NAMED.replace("p4", "North total,1.75,55.75\np4")
     + "South total,19.875,8.25\nGrand Total,21.625,64\n",
@@ -45,6 +46,7 @@ def test_the_note_names_the_rows():
         "x,y\n0,0\n0,2\n2,0\n2,2\n1,0\n1,2\n1,1",
         "x,y\n-1,0\n1,0\n0,1\n0,-1\n2,2\n-2,-2\n0,0",
         "name,age\nAnn,20\nBo,22\nCy,21\nMax,21",
+        "name,age\nAnn,20\nBo,22\nMax,22\nCy,21",
         "smokes,children\nY,4\nN,1\nY,2\nN,3",
         "kind,x,y\ntotal,1,2\npart,3,4\ntotal,5,1\npart,2,2",
     ],
