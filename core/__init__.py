@@ -1,4 +1,4 @@
-"""The mathematics and data. Knows nothing of HTTP, HTML or the terminal.
+"""SOM Lab's library: maps, measures, studies and tables. It never imports the application.
 
 The public names are listed in `__init__.pyi`. Each is imported when first used, so that the
 command line can start without the numerics.

@@ -35,7 +35,7 @@ def frame_of(
 def fvu(
     X: Points, nodes: ArrayLike, shape: Shape | None = None, lattice: str | None = None
 ) -> float:
-    """Σ d²(x) / Σ ‖x − mean‖², with d the distance to the broken line, or a grid's surface."""
+    """Squared distances from the broken line or surface, over those from the mean, each summed."""
     return frame_of(X, nodes, shape, lattice).fvu
 
 
@@ -45,7 +45,7 @@ def node_fvu(X: Points, nodes: ArrayLike) -> float:
 
 
 def assign(X: Points, nodes: ArrayLike) -> Ints:
-    """Each point's nearest node; a tie goes to the lowest index."""
+    """Each point's nearest node; of several equally near, the first."""
     return frame_of(X, nodes).labels
 
 

@@ -74,6 +74,8 @@ def reproduce(
     for claim in claims(found):
         summary.add_row(f"[{_COLORS[claim.outcome]}]{claim.outcome}", claim.statement)
     Console().print(summary)
+    if quick:
+        typer.echo("A quick run: a close verdict may differ from that of the full one.")
     for reason in found.unavailable.values():
         typer.echo(f"Left out: {reason}", err=True)
     typer.echo(f"Report: {report}")
