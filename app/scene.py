@@ -13,13 +13,13 @@ from pydantic import (
     model_validator,
 )
 
-from somlab.app.errors import explain_invalid
 from somlab.app.limits import Limits
 from somlab.app.schemas.base import Schema
 from somlab.app.schemas.data import PreparationSettings
 from somlab.app.schemas.models import Count, ModelSettings, PcaSettings, Resume, Seed, SomSettings
 from somlab.app.schemas.points import Points, pack_points
 from somlab.app.schemas.requests import Index, PatternRequest, RunRequest
+from somlab.app.serving.errors import explain_invalid
 from somlab.core import INITIALIZATIONS, RULES, InputError, make_pattern
 from somlab.core.arrays import Floats
 

@@ -10,13 +10,7 @@ from fastapi import FastAPI
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 
-from somlab.app.bulk import BulkProcess, ForwardBulk
-from somlab.app.errors import answer_errors_in_sentences
-from somlab.app.headers import ResponseHeaders
-from somlab.app.intake import BoundedIntake
-from somlab.app.lanes import Lanes
 from somlab.app.limits import Limits
-from somlab.app.prefix import EitherPrefix
 from somlab.app.routes import (
     analysis,
     export,
@@ -31,7 +25,13 @@ from somlab.app.routes import (
     studies,
     tables,
 )
-from somlab.app.static_files import CachedStaticFiles
+from somlab.app.serving.bulk import BulkProcess, ForwardBulk
+from somlab.app.serving.errors import answer_errors_in_sentences
+from somlab.app.serving.headers import ResponseHeaders
+from somlab.app.serving.intake import BoundedIntake
+from somlab.app.serving.lanes import Lanes
+from somlab.app.serving.prefix import EitherPrefix
+from somlab.app.serving.static_files import CachedStaticFiles
 from somlab.app.templating import STATIC_FOLDER
 from somlab.core import warm_up
 

@@ -10,7 +10,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from somlab.app.prefix import route_path
+from somlab.app.serving.prefix import route_path
 
 STATIC_FOLDER = Path(__file__).parent.parent / "static"
 TEMPLATE_FOLDER = STATIC_FOLDER.with_name("templates")

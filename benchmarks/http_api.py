@@ -4,8 +4,8 @@ import orjson
 
 from benchmarks.load import fetch, measured_on_a_server, noise, post
 from benchmarks.measuring import best_time, duration, table
-from somlab.app import costs
-from somlab.app.budget import reporting_seconds
+from somlab.app.answers.budget import reporting_seconds
+from somlab.app.costs import learning as costs
 from somlab.app.limits import Limits
 from somlab.app.schemas.points import pack_points
 from somlab.app.schemas.requests import RunRequest

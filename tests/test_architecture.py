@@ -32,8 +32,8 @@ def test_core_knows_nothing_of_the_app_http_html_or_the_terminal(outsider):
 
 
 def test_every_api_route_reads_its_body_within_the_limits():
-    from somlab.app.routing import LimitedRoute
     from somlab.app.server import ROUTERS
+    from somlab.app.serving.routing import LimitedRoute
 
     routes = [route for router in ROUTERS for route in router.routes if "POST" in route.methods]
     assert routes

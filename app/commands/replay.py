@@ -16,7 +16,7 @@ def replay(
 ) -> None:
     """Write one HTML file that replays a scene with no server."""
     from somlab.app.limits import Limits
-    from somlab.app.replay_page import ReplayPage
+    from somlab.app.replay.page import ReplayPage
     from somlab.app.scene import read_scene
     from somlab.core import InputError
 

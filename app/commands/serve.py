@@ -40,7 +40,7 @@ def serve(
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
     from somlab.app.limits import set_limit
-    from somlab.app.startup import run_server
+    from somlab.app.serving.startup import run_server
 
     # Settings travel in the environment, which every worker inherits.
     for setting in limit or []:

@@ -9,7 +9,6 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from somlab.app.errors import explain_invalid
 from somlab.app.lessons.challenges import CHANGEABLE, Challenge
 from somlab.app.lessons.checks import Check
 from somlab.app.lessons.lesson import MistakeError, Question, Section
@@ -19,6 +18,7 @@ from somlab.app.links import MAX_LINK_CHARACTERS, decode_link, encode_link
 from somlab.app.scene import VERSION, Document, Scene, read_scene
 from somlab.app.schemas.base import Schema, one_of
 from somlab.app.schemas.models import SomSettings
+from somlab.app.serving.errors import explain_invalid
 from somlab.core import InputError
 from somlab.core.datasets import DATASETS, load_dataset
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from somlab.app import costs
+from somlab.app.answers.prepared import PreparedData
+from somlab.app.costs import learning as costs
 from somlab.app.limits import Limits
-from somlab.app.prepared import PreparedData
 from somlab.app.scene import Scene, read_scene
 from somlab.app.schemas.data import PreparationSettings
 from somlab.core import Frame, InputError, class_scores, hits, measures, race

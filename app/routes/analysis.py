@@ -4,13 +4,13 @@ from typing import Any
 
 from fastapi import Response
 
-from somlab.app import costs
-from somlab.app.inspection import parts_of
-from somlab.app.prepared import PreparedData
-from somlab.app.responses import Computed
-from somlab.app.routing import api_router
+from somlab.app.answers.inspection import parts_of
+from somlab.app.answers.prepared import PreparedData
+from somlab.app.costs import learning as costs
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.requests import InspectRequest
+from somlab.app.serving.responses import Computed
+from somlab.app.serving.routing import api_router
 from somlab.core import diagnose
 
 router = api_router()

@@ -6,13 +6,13 @@ import numpy as np
 from fastapi import Response
 from pydantic import Field, ValidationInfo, model_validator
 
+from somlab.app.answers.prepared import PreparedData
 from somlab.app.limits import MB
-from somlab.app.prepared import PreparedData
-from somlab.app.responses import Computed
-from somlab.app.routing import api_router
 from somlab.app.schemas.models import Resume, SomSettings
 from somlab.app.schemas.points import Points
 from somlab.app.schemas.requests import Index, ModelRequest
+from somlab.app.serving.responses import Computed
+from somlab.app.serving.routing import api_router
 from somlab.core import InputError, Lattice, LimitError, make_lattice
 from somlab.core.arrays import Floats
 from somlab.core.checks import check_nodes

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request
 
-from somlab.app.errors import unavailable
+from somlab.app.serving.errors import unavailable
 
 router = APIRouter()
 

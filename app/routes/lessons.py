@@ -10,11 +10,11 @@ from somlab.app.lessons import pictures
 from somlab.app.lessons.lesson import Section
 from somlab.app.lessons.reading import inline
 from somlab.app.lessons.shelf import COURSE, Entry, lesson_files, open_lesson
-from somlab.app.responses import Computed
-from somlab.app.routing import api_router
 from somlab.app.scene import Scene
 from somlab.app.schemas.base import Schema
 from somlab.app.schemas.requests import Index
+from somlab.app.serving.responses import Computed
+from somlab.app.serving.routing import api_router
 from somlab.app.templating import render_page
 
 router = api_router()

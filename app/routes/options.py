@@ -4,10 +4,10 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from somlab.app.options import options
-from somlab.app.responses import Computed
-from somlab.app.routing import api_router
+from somlab.app.answers.options import options
 from somlab.app.schemas.requests import PatternRequest
+from somlab.app.serving.responses import Computed
+from somlab.app.serving.routing import api_router
 from somlab.core import make_pattern
 
 router = api_router()

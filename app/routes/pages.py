@@ -7,8 +7,8 @@ import numpy as np
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from somlab.app.answers.options import options
 from somlab.app.limits import Limits
-from somlab.app.options import options
 from somlab.app.scene import VERSION, read_scene
 from somlab.app.templating import render_page
 from somlab.core import PATTERNS, STANDARD_SCATTER, make_pattern

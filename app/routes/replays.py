@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
-from somlab.app.replay_page import ReplayPage
-from somlab.app.responses import TURN_SECONDS, Computed
-from somlab.app.routing import api_router
+from somlab.app.replay.page import ReplayPage
 from somlab.app.scene import Scene
+from somlab.app.serving.responses import TURN_SECONDS, Computed
+from somlab.app.serving.routing import api_router
 
 router = api_router()
 

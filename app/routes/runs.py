@@ -2,12 +2,12 @@
 
 from fastapi import Request, Response
 
-from somlab.app import costs
-from somlab.app.budget import reporting_seconds
-from somlab.app.responses import Streamed
-from somlab.app.routing import STREAM, api_router
-from somlab.app.run_lines import lines_and_pauses
+from somlab.app.answers.budget import reporting_seconds
+from somlab.app.answers.run_lines import lines_and_pauses
+from somlab.app.costs import learning as costs
 from somlab.app.schemas.requests import RunRequest
+from somlab.app.serving.responses import Streamed
+from somlab.app.serving.routing import STREAM, api_router
 
 router = api_router()
 

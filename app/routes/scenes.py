@@ -3,10 +3,10 @@
 from fastapi import Request, Response
 
 from somlab.app.links import decode_link
-from somlab.app.responses import Computed
-from somlab.app.routing import api_router
 from somlab.app.scene import Scene, read_scene
 from somlab.app.schemas.base import Schema
+from somlab.app.serving.responses import Computed
+from somlab.app.serving.routing import api_router
 
 router = api_router()
 

@@ -2,11 +2,11 @@
 
 from fastapi import Request, Response
 
-from somlab.app import study_costs
-from somlab.app.responses import Streamed
-from somlab.app.routing import STREAM, api_router
+from somlab.app.answers.study_lines import race_lines, starts_lines, sweep_lines
+from somlab.app.costs import requests as study_costs
 from somlab.app.schemas.studies import RaceRequest, StartsRequest, SweepRequest
-from somlab.app.study_lines import race_lines, starts_lines, sweep_lines
+from somlab.app.serving.responses import Streamed
+from somlab.app.serving.routing import STREAM, api_router
 from somlab.core.studies.racing import Lineup
 from somlab.core.studies.sweeping import sweep_lineups
 

@@ -7,10 +7,10 @@ from fastapi import Query, Request, Response
 from pydantic import Field
 
 from somlab.app.limits import MB
-from somlab.app.responses import Computed, to_json
-from somlab.app.routing import api_router
 from somlab.app.schemas.base import Schema, one_of
 from somlab.app.schemas.points import pack_points
+from somlab.app.serving.responses import Computed, to_json
+from somlab.app.serving.routing import api_router
 from somlab.app.table_limits import table_limits
 from somlab.core.datasets import DATASETS, DatasetUnavailableError, dataset_status, dataset_table
 from somlab.core.errors import InputError, LimitError

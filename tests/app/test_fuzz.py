@@ -13,10 +13,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from somlab.app.errors import OUR_FAULT
+from somlab.app.answers.options import options
 from somlab.app.limits import Limits
-from somlab.app.options import options
 from somlab.app.server import create_app
+from somlab.app.serving.errors import OUR_FAULT
 
 N_EXAMPLES = int(os.environ.get("SOMLAB_FUZZ_EXAMPLES", 0))
 SMALL_LIMITS = {"max_cpu_seconds": 0.3, "max_nodes": 60, "max_rows": 2000}

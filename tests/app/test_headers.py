@@ -5,7 +5,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from somlab.app.static_files import CachedStaticFiles
+from somlab.app.serving.static_files import CachedStaticFiles
 from somlab.app.templating import STATIC_FOLDER
 
 SANDBOXED = {"Origin": "null"}

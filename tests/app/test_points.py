@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from pydantic import ValidationError
 
-from somlab.app.errors import explain_invalid
 from somlab.app.limits import Limits
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.points import pack_points
+from somlab.app.serving.errors import explain_invalid
 from somlab.core.errors import LimitError
 
 

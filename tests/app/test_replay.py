@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 from somlab.app.cli import app
 from somlab.app.replay import replay
-from somlab.app.replay_bundle import bundle_script
-from somlab.app.replay_page import ReplayPage
+from somlab.app.replay.bundle import bundle_script
+from somlab.app.replay.page import ReplayPage
 from somlab.app.scene import read_scene
 from somlab.core import GSOM, SOM, InputError, make_pattern, project
 

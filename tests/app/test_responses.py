@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from fastapi import Response
 
-from somlab.app import lanes
-from somlab.app.errors import OUR_FAULT
 from somlab.app.limits import Limits
-from somlab.app.responses import CHUNK_BYTES, TURN_SECONDS, Computed, Streamed, to_json
 from somlab.app.server import create_app
+from somlab.app.serving import lanes
+from somlab.app.serving.errors import OUR_FAULT
+from somlab.app.serving.responses import CHUNK_BYTES, TURN_SECONDS, Computed, Streamed, to_json
 from somlab.core.errors import InputError
 
 SMALL, HEAVY = 0.01, 10

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from somlab.app.responses import to_json
-from somlab.app.run_lines import run_lines
+from somlab.app.answers.run_lines import run_lines
 from somlab.app.schemas.points import pack_points
 from somlab.app.schemas.requests import RunRequest
+from somlab.app.serving.responses import to_json
 from somlab.core import GSOM, INITIALIZATIONS, SOM, StepwisePCA, assign, fvu, make_pattern
 from somlab.core.preparation import Preparation
 

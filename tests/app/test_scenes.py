@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from somlab.app import scene as scene_module
+from somlab.app.answers.run_lines import run_lines
 from somlab.app.links import decode_link
-from somlab.app.run_lines import run_lines
 from somlab.app.scene import read_scene
 from somlab.core import InputError
 

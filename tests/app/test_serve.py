@@ -9,9 +9,9 @@ import httpx2
 import pytest
 from typer.testing import CliRunner
 
-from somlab.app import startup
 from somlab.app.cli import COMMANDS, app
 from somlab.app.server import create_app
+from somlab.app.serving import startup
 from tests.servers import SOMLAB, running_server
 
 NUMERICS = {"numpy", "numba", "scipy", "sklearn", "pandas", "matplotlib", "fastapi"}

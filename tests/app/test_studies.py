@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from somlab.app import study_lines
+from somlab.app.answers import study_lines
 from somlab.core import SOM, Preparation, compare_starts, make_pattern, race, sweep
 
 X = make_pattern("horseshoe", n_points=150, scatter=0.05)

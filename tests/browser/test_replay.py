@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from somlab.app.replay import replay
-from somlab.app.replay_page import ReplayPage
+from somlab.app.replay.page import ReplayPage
 from somlab.app.scene import read_scene
 from somlab.core import GSOM, SOM, make_pattern
 from tests.browser.driver import FRAME, AppletDriver, accessibility_violations

@@ -1,4 +1,4 @@
-/** Starts an offline replay. app/replay_bundle.py puts this and all that it imports in one file. */
+/** Starts an offline replay. app/replay/bundle.py puts this and all that it imports in one file. */
 import { byId } from "../dom.js";
 import { mount as mountAnnotations } from "../draw/annotations.js";
 import { fromDocument } from "../scene/scene.js";

@@ -1,4 +1,4 @@
-/** Reads the runs that app/replay_frames.py wrote into the file. */
+/** Reads the runs that app/replay/frames.py wrote into the file. */
 import { fromBase64 } from "../base64.js";
 import { frameReader } from "../run/frames.js";
 import { Run } from "../run/run.js";

@@ -18,7 +18,7 @@ def main() -> None:
 
     import uvicorn
 
-    from somlab.app.startup import UVICORN_SETTINGS, create_worker
+    from somlab.app.serving.startup import UVICORN_SETTINGS, create_worker
 
     app = create_worker(forwards_bulk=False)
     if sys.platform != "win32":

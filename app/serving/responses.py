@@ -11,9 +11,9 @@ import orjson
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from somlab.app.connection import while_connected
-from somlab.app.errors import OUR_FAULT
-from somlab.app.lanes import Job
+from somlab.app.serving.connection import while_connected
+from somlab.app.serving.errors import OUR_FAULT
+from somlab.app.serving.lanes import Job
 from somlab.core.errors import InputError
 
 TURN_SECONDS = 0.01

@@ -91,7 +91,7 @@ def run_server(host: str, port: int, workers: int, root_path: str) -> None:
     _compile_kernels()
     typer.echo(_announcement(host, port, root_path))
     uvicorn.run(
-        "somlab.app.startup:create_worker",
+        "somlab.app.serving.startup:create_worker",
         factory=True,
         host=host,
         port=port,

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from somlab.app.prefix import route_path
+from somlab.app.serving.prefix import route_path
 
 # A sandboxed frame has an opaque origin, so even our own modules and answers cross origins.
 CORS_HEADERS = {

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from somlab.app.headers import CORS_HEADERS
+from somlab.app.serving.headers import CORS_HEADERS
 from somlab.core.errors import InputError, LimitError
 
 RETRY_AFTER_SECONDS = 2

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from somlab.app.answers.prepared import PreparedData
 from somlab.app.limits import USE_THE_LIBRARY
-from somlab.app.prepared import PreparedData
 from somlab.app.schemas.models import GsomSettings, PcaSettings, SomSettings
 from somlab.app.schemas.requests import InspectRequest
 from somlab.core import (

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from somlab.app import study_costs
-from somlab.app.prepared import PreparedData
+from somlab.app.answers.prepared import PreparedData
+from somlab.app.costs import requests as study_costs
 from somlab.app.schemas.studies import RaceRequest, StartsRequest
 from somlab.core import GSOM, SOM, Frame, Preparation, measures
 from somlab.core.studies.racing import Lineup, Race

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from somlab.app import costs
-from somlab.app.inspection import parts_of
+from somlab.app.answers.inspection import parts_of
+from somlab.app.answers.prepared import PreparedData
+from somlab.app.answers.run_lines import Line, lines_and_pauses
+from somlab.app.costs import learning as costs
 from somlab.app.limits import Limits
-from somlab.app.prepared import PreparedData
-from somlab.app.responses import to_json
-from somlab.app.run_lines import Line, lines_and_pauses
 from somlab.app.schemas.requests import InspectRequest, RunRequest
+from somlab.app.serving.responses import to_json
 
 T = TypeVar("T")
 # Yields wherever the work may pause or be dropped, and returns its result.

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from somlab.app.replay_page import ReplayPage
+from somlab.app.replay.page import ReplayPage
 from somlab.app.scene import VERSION, Document, read_scene
 from somlab.core import GSOM, SOM, InputError, PointSet
 from somlab.core.classes import encode_classes

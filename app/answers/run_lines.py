@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from somlab.app import costs
-from somlab.app.budget import StreamBudget
+from somlab.app.answers.budget import StreamBudget
+from somlab.app.answers.prepared import PreparedData
+from somlab.app.costs import learning as costs
 from somlab.app.limits import Limits
-from somlab.app.prepared import PreparedData
 from somlab.app.schemas.requests import RunRequest
 from somlab.core import SOM, Frame, InputError
 from somlab.core.arrays import Floats, Ints

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from somlab.app import costs
+from somlab.app.costs import learning as costs
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.models import GsomSettings, SomSettings
 from somlab.app.schemas.studies import StartsRequest

@@ -9,9 +9,9 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from somlab.app.errors import Problem, explain_invalid
-from somlab.app.intake import SMALL_BODY_BYTES
 from somlab.app.limits import USE_THE_LIBRARY, Limits
+from somlab.app.serving.errors import Problem, explain_invalid
+from somlab.app.serving.intake import SMALL_BODY_BYTES
 from somlab.core.errors import InputError, LimitError
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {

@@ -7,9 +7,9 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from somlab.app.errors import busy
 from somlab.app.limits import MB, Limits
-from somlab.app.prefix import route_path
+from somlab.app.serving.errors import busy
+from somlab.app.serving.prefix import route_path
 from somlab.app.table_limits import table_limits
 from somlab.core.errors import LimitError
 

@@ -19,10 +19,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from somlab.app.connection import while_connected
-from somlab.app.errors import refusal_for, unavailable
 from somlab.app.limits import MB, Limits
-from somlab.app.prefix import route_path
+from somlab.app.serving.connection import while_connected
+from somlab.app.serving.errors import refusal_for, unavailable
+from somlab.app.serving.prefix import route_path
 
 _PIECE_BYTES = 256_000
 _OWN_HEADERS = (b"connection", b"date", b"transfer-encoding")
@@ -39,7 +39,7 @@ class BulkProcess:
         """Starts it unless it is running. The task gives its port once its kernels are warm."""
         if self._process is None or self._port is None or self._process.poll() is not None:
             self.stop()
-            command = [sys.executable, "-P", "-m", "somlab.app.bulk_server"]
+            command = [sys.executable, "-P", "-m", "somlab.app.serving.bulk_server"]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             self._port = asyncio.create_task(asyncio.to_thread(self._read_port, self._process))
         return self._port

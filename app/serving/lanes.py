@@ -17,8 +17,8 @@ from typing import Any, TypeVar
 
 from joblib import cpu_count
 
-from somlab.app.errors import busy
 from somlab.app.limits import USE_THE_LIBRARY, Limits
+from somlab.app.serving.errors import busy
 from somlab.core.errors import LimitError
 
 T = TypeVar("T")

@@ -5,14 +5,14 @@ import hashlib
 import zlib
 from pathlib import Path
 
-from somlab.app import costs
-from somlab.app.budget import reporting_seconds
+from somlab.app.answers.budget import reporting_seconds
+from somlab.app.answers.options import options
+from somlab.app.costs import learning as costs
 from somlab.app.limits import Limits
-from somlab.app.options import options
-from somlab.app.replay_bundle import bundle_script, bundle_styles
-from somlab.app.replay_frames import Work, record_runs
-from somlab.app.responses import to_json
+from somlab.app.replay.bundle import bundle_script, bundle_styles
+from somlab.app.replay.frames import Work, record_runs
 from somlab.app.scene import Scene
+from somlab.app.serving.responses import to_json
 from somlab.app.templating import templates
 from somlab.core import PATTERNS, InputError
 

@@ -1,0 +1,1 @@
+"""What the API says, computed from a request. None of it needs a server."""

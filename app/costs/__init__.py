@@ -1,0 +1,1 @@
+"""What work will take, estimated from its sizes before any of it is done."""
