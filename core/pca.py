@@ -1,4 +1,4 @@
-"""The first principal component, found step by step as in the original applet."""
+"""The first principal component, found by power iteration, one step a frame."""
 
 from collections.abc import Iterator
 
