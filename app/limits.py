@@ -39,6 +39,7 @@ class Limits(BaseModel):
     max_small_requests: PositiveInt = 1_500
     max_heavy_requests: PositiveInt = 64
     max_held_mb: PositiveFloat = Field(default_factory=_room_for_eight_requests)
+    max_working_mb: PositiveFloat = 500
     max_inline_mb: PositiveFloat = 0.5
     max_stall_seconds: PositiveFloat = 30
 

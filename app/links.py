@@ -28,6 +28,15 @@ def encode_link(document: Any) -> str:
 
 def decode_link(link: str) -> Any:
     """The document in a whole link, or in what follows its `#scene=`."""
+    text = unpack_link(link)
+    try:
+        return from_json(text)
+    except ValueError:
+        raise InputError(_DAMAGED) from None
+
+
+def unpack_link(link: str) -> bytes:
+    """The document's text, whose length tells what reading it will cost."""
     if len(link) > MAX_LINK_CHARACTERS:
         raise LimitError(_TOO_LARGE)
     # Mail programs wrap long links, and sentences end in a full stop. The decoder skips both, and
@@ -37,8 +46,8 @@ def decode_link(link: str) -> Any:
     try:
         packed = base64.urlsafe_b64decode(text + b"==")
         unpacked = inflater.decompress(packed, MAX_UNPACKED_BYTES)
-        if inflater.eof:
-            return from_json(unpacked)
     except (ValueError, zlib.error):
         raise InputError(_DAMAGED) from None
+    if inflater.eof:
+        return unpacked
     raise LimitError(_TOO_LARGE) if inflater.unconsumed_tail else InputError(_DAMAGED)

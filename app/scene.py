@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import (
     BeforeValidator,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -19,7 +18,7 @@ from somlab.app.schemas.data import PreparationSettings
 from somlab.app.schemas.models import Count, ModelSettings, PcaSettings, Resume, Seed, SomSettings
 from somlab.app.schemas.points import Points, pack_points
 from somlab.app.schemas.requests import Index, PatternRequest, RunRequest
-from somlab.app.serving.errors import explain_invalid
+from somlab.app.schemas.validation import in_sentences
 from somlab.core import INITIALIZATIONS, RULES, InputError, make_pattern
 from somlab.core.arrays import Floats
 
@@ -83,8 +82,8 @@ class SceneData(Schema):
     points: ScenePoints = None
     preparation: PreparationSettings = PreparationSettings()
     name: Name | None = None
-    columns: list[Name] = Field(default=["x", "y"], min_length=1, fail_fast=True)
-    rows: list[Index] | None = Field(default=None, fail_fast=True)
+    features: list[Name] = Field(default=["x", "y"], min_length=1, fail_fast=True)
+    source_rows: list[Index] | None = Field(default=None, fail_fast=True)
     dropped_rows: Index | None = None
     filtered_rows: Index | None = None
     label: Name | None = None
@@ -98,12 +97,12 @@ class SceneData(Schema):
         n_points, n_columns = self.shape
         if info.context:
             info.context.check_points(n_points, n_columns)
-        if len(self.columns) != n_columns:
+        if len(self.features) != n_columns:
             raise InputError(
-                f"The scene's points have {n_columns} columns, but “columns” names "
-                f"{len(self.columns)}."
+                f"The scene's points have {n_columns} columns, but “features” names "
+                f"{len(self.features)}."
             )
-        for name, values in (("rows", self.rows), ("classes", self.classes)):
+        for name, values in (("source_rows", self.source_rows), ("classes", self.classes)):
             if values is not None and len(values) != n_points:
                 raise InputError(f"The scene's “{name}” must have one entry for each point.")
         if any(it is not None and it >= len(self.class_names) for it in self.classes or ()):
@@ -114,7 +113,7 @@ class SceneData(Schema):
     def shape(self) -> tuple[int, ...]:
         if self.pattern:
             return (self.pattern.n_points, 2)
-        return (0, len(self.columns)) if self.points is None else self.points.shape
+        return (0, len(self.features)) if self.points is None else self.points.shape
 
     def resolve(self) -> Floats:
         """The points, whether the scene holds them or their recipe."""
@@ -237,8 +236,8 @@ class Scene(Schema):
                 raise InputError("The scene's chain has no nodes yet. Place some, or pick a start.")
             model = {key: value for key, value in model.items() if key != "n_init"}
             model["init"] = start.nodes
-            if isinstance(method.model, SomSettings) and isinstance(method.model.shape, int):
-                model["shape"] = len(start.nodes)
+            if isinstance(method.model, SomSettings):
+                model["shape"] = method.model.shape_with(len(start.nodes))
         request = {
             "points": self.data.resolve(),
             "preparation": self.data.preparation,
@@ -247,7 +246,8 @@ class Scene(Schema):
             "per_sample": method.per_sample,
             "projection": self.view.projection,
         }
-        return RunRequest.model_validate(request, context=limits)
+        with in_sentences():
+            return RunRequest.model_validate(request, context=limits)
 
 
 def _method_document(method: Method) -> Document:
@@ -261,7 +261,5 @@ def _method_document(method: Method) -> Document:
 
 def read_scene(document: Any, limits: Limits | None = None) -> Scene:
     """A checked scene of today's version, or an InputError that says what is wrong."""
-    try:
+    with in_sentences():
         return Scene.model_validate(document, context=limits)
-    except ValidationError as error:
-        raise explain_invalid(error.errors(include_url=False)) from None

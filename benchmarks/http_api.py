@@ -5,7 +5,7 @@ import orjson
 from benchmarks.load import fetch, measured_on_a_server, noise, post
 from benchmarks.measuring import best_time, duration, table
 from somlab.app.answers.budget import reporting_seconds
-from somlab.app.costs import learning as costs
+from somlab.app.costs.requests import run_cost
 from somlab.app.limits import Limits
 from somlab.app.schemas.points import pack_points
 from somlab.app.schemas.requests import RunRequest
@@ -47,7 +47,7 @@ async def compare(server):
         whole = min(reply.seconds for reply in replies)
         request = RunRequest.model_validate(orjson.loads(call.body))
         library = library_seconds(request)
-        estimate = costs.run_seconds(request, reporting_seconds(Limits()))
+        estimate = run_cost(request, reporting_seconds(Limits())).seconds
         times = map(duration, (first, whole, library))
         size = f"{replies[0].n_lines} lines, {replies[0].n_bytes / 1000:,.0f} kB"
         rows.append([name, *times, f"{whole / library:.1f}x", size, duration(estimate)])

@@ -12,6 +12,9 @@ _BYTES_A_NUMBER = 20
 _BYTES_A_PACKED_NUMBER = 12
 _BYTES_A_CHANGE = 11
 _USUAL_FRAMES = 100
+# In a whole run a point changes node some five to ten times. If these counted, a large table
+# would spend the budget in its first few frames.
+_FREE_LABELS_A_POINT = 10
 # Every frame is sent until half of a budget is spent. Then the stride doubles this many times.
 _DOUBLINGS = 10
 
@@ -37,6 +40,7 @@ class StreamBudget:
         n_frames = min(_USUAL_FRAMES, request.max_frames or _USUAL_FRAMES)
         usual_bytes = n_frames * request.model.n_nodes * n_columns * self.bytes_a_value
         self.must_project = n_columns > 2 and usual_bytes > n_bytes
+        self.free_labels = _FREE_LABELS_A_POINT * len(request.points)
         self.n_lines = self.n_bytes = self.n_skipped = 0
 
     def has_room(self) -> bool:
@@ -49,7 +53,10 @@ class StreamBudget:
 
     def spend(self, line: dict[str, Any]) -> None:
         n_changes = len(line["changes"][0]) if "changes" in line else len(line.get("labels", ()))
-        self.n_bytes += line["nodes"].size * self.bytes_a_value + n_changes * _BYTES_A_CHANGE
+        n_free = min(n_changes, self.free_labels)
+        self.free_labels -= n_free
+        self.n_bytes += (n_changes - n_free) * _BYTES_A_CHANGE
+        self.n_bytes += line["nodes"].size * self.bytes_a_value
         self.n_bytes += (len(line.get("pulls", ())) + 15) * _BYTES_A_NUMBER
         self.n_lines += 1
         self.n_skipped = 0

@@ -1,16 +1,14 @@
 """One frame in depth: the parts of /api/inspect."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from somlab.app.answers.prepared import PreparedData
-from somlab.app.limits import USE_THE_LIBRARY
-from somlab.app.schemas.models import GsomSettings, PcaSettings, SomSettings
-from somlab.app.schemas.requests import InspectRequest
+from somlab.app.schemas.models import GsomSettings, PcaSettings, SomSettings, record_for_core
+from somlab.app.schemas.requests import InspectRequest, count_classes
+from somlab.app.work import Work
 from somlab.core import (
-    LimitError,
     StepwisePCA,
     assign,
     class_scores,
@@ -26,23 +24,18 @@ from somlab.core.resume import check_record
 
 Part = dict[str, Any] | None
 
-# The confusion matrix is dense, so it grows as the square of this.
-MAX_CLASSES = 1_000
 
-
-def inspect_frame(request: InspectRequest) -> dict[str, Part]:
-    return dict(parts_of(request))
-
-
-def parts_of(
+def inspect_frame(
     request: InspectRequest, data: PreparedData | None = None
-) -> Iterator[tuple[str, Part]]:
+) -> Work[dict[str, Part]]:
     """The parts asked for. One that means nothing for this model is None."""
     data = data or PreparedData(request)
     is_line = isinstance(request.model, PcaSettings)
-    frame = _Line(request, data) if is_line else _Map(request, data)
-    for part in dict.fromkeys(request.include):
-        yield part, getattr(frame, part, lambda: None)()
+    frame, parts = _Line(request, data) if is_line else _Map(request, data), {}
+    for name in dict.fromkeys(request.include):
+        yield None
+        parts[str(name)] = getattr(frame, name, lambda: None)()
+    return parts
 
 
 class _Line:
@@ -69,9 +62,7 @@ class _Map:
         model = request.model
         self.joined: dict[str, Any] = {}
         if isinstance(model, SomSettings):
-            # A chain has as many nodes as were given, for a hand may have added some.
-            shape = len(self.nodes) if isinstance(model.shape, int) else model.shape
-            self.joined = {"shape": shape, "lattice": model.lattice}
+            self.joined = {"shape": model.shape_with(len(self.nodes)), "lattice": model.lattice}
 
     @lazy
     def labels(self) -> Ints:
@@ -94,13 +85,7 @@ class _Map:
 
     @lazy
     def has_classes(self) -> bool:
-        n_classes = len(set(self.request.classes or ()) - {None})
-        if n_classes > MAX_CLASSES:
-            raise LimitError(
-                f"There are {n_classes:,} classes, and this server compares at most "
-                f"{MAX_CLASSES:,}. Choose a label with fewer values; {USE_THE_LIBRARY}."
-            )
-        return n_classes > 0
+        return count_classes(self.request.classes) > 0
 
     def classes(self) -> Part:
         if not self.has_classes:
@@ -112,7 +97,7 @@ class _Map:
         if isinstance(model, GsomSettings):
             neighborhood, width = "bspline", model.width
         elif isinstance(model, SomSettings) and model.rule == "batch":
-            record = check_record(self.data.record_for_core(self.request.resume))
+            record = check_record(record_for_core(self.request.resume))
             plan = model.estimator().set_params(**self.joined).plan()
             neighborhood, width = model.neighborhood, plan.width_at(record)
         else:

@@ -5,16 +5,13 @@ from typing import Any
 import numpy as np
 
 from somlab.app.schemas.data import DataRequest
-from somlab.app.schemas.models import GsomSettings, PcaSettings, Resume, SomSettings
+from somlab.app.schemas.models import EXACT_NODES, GsomSettings, PcaSettings, Resume, SomSettings
 from somlab.app.schemas.points import PackedPoints, pack_points, unpack_points
-from somlab.core import InputError, PointSet
+from somlab.core import PointSet
 from somlab.core.arrays import Floats
 from somlab.core.checks import check_nodes
 from somlab.core.lazy import lazy
 from somlab.core.preparation import Preparation
-
-# Scaling and unscaling a node can change its last bit, so a record also holds it as it was learnt.
-EXACT_NODES = "scaled_nodes"
 
 
 class PreparedData:
@@ -47,6 +44,14 @@ class PreparedData:
         offset = self.preparation.offset_ if self.preparation else 0.0
         return self.scaled_points.mean * self.scale + offset
 
+    @property
+    def components(self) -> Floats:
+        return self.scaled_points.pca.components[:2]
+
+    def scores(self, rows: Floats) -> Floats:
+        """Rows in original units, on the first two principal components."""
+        return (rows - self.mean) / self.scale @ self.components.T
+
     def in_original_units(self, nodes: Floats) -> Floats:
         return self.preparation.inverse_transform(nodes) if self.preparation else nodes
 
@@ -54,9 +59,6 @@ class PreparedData:
         return (
             {**resume, EXACT_NODES: pack_points(nodes)["float64"]} if self.preparation else resume
         )
-
-    def record_for_core(self, resume: Resume | None) -> Resume | None:
-        return resume and {key: value for key, value in resume.items() if key != EXACT_NODES}
 
     def in_learning_units(self, nodes: Floats, resume: Resume | None = None) -> Floats:
         """Nodes given in original units, or as a frame's `reduced_nodes`."""
@@ -85,8 +87,6 @@ class PreparedData:
     def _exact_nodes(self, resume: Resume | None) -> Floats | None:
         if not resume or EXACT_NODES not in resume:
             return None
-        if not isinstance(resume[EXACT_NODES], str):
-            raise InputError("resume must be the record that came with a frame.")
         values = unpack_points(PackedPoints(columns=1, float64=resume[EXACT_NODES]), EXACT_NODES)
         # After an edit to the points, a reduction may keep another number of components.
         if values.size == 0 or values.size % self.points.n_features:

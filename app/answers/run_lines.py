@@ -2,15 +2,18 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from somlab.app.answers.budget import StreamBudget
 from somlab.app.answers.prepared import PreparedData
-from somlab.app.costs import learning as costs
+from somlab.app.costs.learning import line_seconds
 from somlab.app.limits import Limits
+from somlab.app.schemas.models import record_for_core
 from somlab.app.schemas.requests import RunRequest
+from somlab.app.work import Work
 from somlab.core import SOM, Frame, InputError
 from somlab.core.arrays import Floats, Ints
 from somlab.core.seeds import N_SEEDS, check_seed
@@ -21,24 +24,23 @@ PAUSED = "Paused: as many frames as were asked for have been sent."
 _OPTIONAL_FIELDS = ("width", "epoch", "learning_rate", "sample", "winner", "pulls")
 
 
-def run_lines(request: RunRequest, limits: Limits | None = None) -> Iterator[Line]:
-    """One dict a frame sent; their values may be NumPy arrays."""
-    return filter(None, lines_and_pauses(request, limits or Limits()))
+def start_run(request: RunRequest, data: PreparedData) -> Work[Iterator[Frame]]:
+    """The frames of the run that a request describes, once any restarts have been done."""
+    model = data.estimator(request.model, request.resume)
+    arguments = {"per_sample": True} if request.per_sample else {}
+    steps = partial(model.steps, data.points, record_for_core(request.resume), **arguments)
+    frames: Iterator[Frame] = steps()  # This checks every setting before any long work.
+    if request.n_restarts:
+        yield from _keep_best_seed(model, request.n_restarts, data)
+        frames = steps()
+    return frames
 
 
 def lines_and_pauses(request: RunRequest, limits: Limits) -> Iterator[Line | None]:
-    """The same, with None wherever work was done that sends nothing."""
+    """One dict a frame sent, and None wherever work was done that sends nothing."""
     data = PreparedData(request)
-    model = data.estimator(request.model, request.resume)
-    record = data.record_for_core(request.resume)
-    arguments = {"per_sample": True} if request.per_sample else {}
-    # This checks every setting, so that a refusal comes before any long work.
-    frames = model.steps(data.points, record, **arguments)
-    if request.n_restarts:
-        yield from _keep_best_seed(model, request.n_restarts, data)
-        frames = model.steps(data.points, record, **arguments)
-
-    budget = StreamBudget(limits, request, costs.line_seconds(request))
+    frames = yield from start_run(request, data)
+    budget = StreamBudget(limits, request, line_seconds(request))
     writer = _LineWriter(request, data, projects=budget.must_project)
     n_sent = itertools.count(1)
     for frame in frames:
@@ -130,16 +132,12 @@ class _LineWriter:
             "positions": lattice.positions,
             "mean": self.data.mean,
             "scale": self.data.scale,
-            "components": self._components,
+            "components": self.data.components,
             "pca_fvu": self.data.points.pca.fvu,
             "measure": frame.measure,
         }
 
-    @property
-    def _components(self) -> Floats:
-        return self.data.scaled_points.pca.components[:2]
-
     def _projected(self, nodes: Floats) -> Floats:
         if self.columns:
             return np.ascontiguousarray(nodes[:, self.columns])
-        return (nodes - self.data.mean) / self.data.scale @ self._components.T
+        return self.data.scores(nodes)

@@ -1,19 +1,20 @@
 """The lines of the streams that compare the starts. A None gives up the thread for a moment."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
 from somlab.app.answers.prepared import PreparedData
-from somlab.app.costs import requests as study_costs
+from somlab.app.answers.run_lines import Line
+from somlab.app.costs.requests import one_run_seconds
+from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.studies import RaceRequest, StartsRequest
+from somlab.app.work import Work
 from somlab.core import GSOM, SOM, Frame, Preparation, measures
 from somlab.core.studies.racing import Lineup, Race
 from somlab.core.studies.starts import Trial
 from somlab.core.studies.statistics import beats
 from somlab.core.studies.sweeping import Sweep
 
-Line = dict[str, Any]
 Lines = Iterator[Line | None]
 
 # The restarts' nodes are for drawing a cloud, which gains nothing from more than this.
@@ -22,10 +23,10 @@ _CLOUD_MAPS, _CLOUD_NUMBERS = 100, 100_000
 _LONG_RUN_SECONDS = 0.05
 
 
-class _Track:
+class Track:
     """Runs models on one request's points."""
 
-    def __init__(self, request: RaceRequest) -> None:
+    def __init__(self, request: DataRequest) -> None:
         self.request, self.data = request, PreparedData(request)
 
     def frames(self, model: SOM | GSOM, seeds: list[int]) -> Iterator[Frame | None]:
@@ -33,14 +34,14 @@ class _Track:
         settings = model.get_params(deep=False)
         if not isinstance(model.init, str):
             settings["init"] = self.data.in_learning_units(settings["init"])
-        if study_costs.run_seconds(self.request, model) < _LONG_RUN_SECONDS:
+        if one_run_seconds(self.request, model) < _LONG_RUN_SECONDS:
             yield from type(model)(**settings).restarts(self.data.points, seeds)
             return
         for seed in seeds:
             for frame in type(model)(**settings | {"random_state": seed}).steps(self.data.points):
                 yield frame if frame.stop else None
 
-    def last_frame(self, model: SOM | GSOM, seed: int) -> Generator[None, None, Frame]:
+    def last_frame(self, model: SOM | GSOM, seed: int) -> Work[Frame]:
         frames = self.frames(model, [seed])
         while (frame := next(frames)) is None:
             yield None
@@ -65,7 +66,7 @@ def _as_request(model: SOM | GSOM) -> Line:
 
 
 def race_lines(request: RaceRequest, lineup: Lineup) -> Lines:
-    track, seeds = _Track(request), lineup.seeds
+    track, seeds = Track(request), lineup.seeds
     rival_fvus, measure = [], "fvu"
     fvus: list[float] = []
     for name, rival in lineup.rivals.items():
@@ -111,7 +112,7 @@ def race_lines(request: RaceRequest, lineup: Lineup) -> Lines:
     }
 
 
-def _quiet_race(track: _Track, lineup: Lineup) -> Generator[None, None, Race]:
+def quiet_race(track: Track, lineup: Lineup) -> Work[Race]:
     rival_fvus, fvus, measure = [], [], "fvu"
     for rival in lineup.rivals.values():
         frame = yield from track.last_frame(rival.model, lineup.seeds[0])
@@ -126,14 +127,14 @@ def _quiet_race(track: _Track, lineup: Lineup) -> Generator[None, None, Race]:
 
 
 def sweep_lines(request: RaceRequest, lineups: list[Lineup]) -> Lines:
-    track, races = _Track(request), []
+    track, races = Track(request), []
     _ = track.data.points.sum_of_squares  # Points with no spread are refused before the first line.
     yield {
         "races": [{"shape": one.model.shape, "schedule": one.model.schedule} for one in lineups],
         "rivals": {name: rival.label for name, rival in lineups[0].rivals.items()},
     }
     for number, lineup in enumerate(lineups):
-        race = yield from _quiet_race(track, lineup)
+        race = yield from quiet_race(track, lineup)
         races.append(race)
         yield {"race": number, **Sweep([race]).rows()[0], "verdict": race.verdict}
     yield {"csv": Sweep(races).to_csv(), "stop": "finished"}

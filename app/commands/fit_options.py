@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from somlab.app.answers.options import options
 from somlab.app.commands.fit_files import check_outputs, write_outputs
 from somlab.app.commands.fit_summary import depends_on_seed, describe, summarize
 from somlab.app.limits import Limits, set_limit
 from somlab.app.schemas.models import ModelSettings
-from somlab.app.serving.errors import explain_invalid
+from somlab.app.schemas.validation import in_sentences
 from somlab.app.serving.responses import to_json
 from somlab.app.table_limits import table_limits
 from somlab.core import DATASETS, InputError, fit_table, read_table
@@ -139,12 +139,10 @@ def _read_model(kind: str, given: dict[str, Any], limits: Limits) -> Any:
         raise InputError(f"--{name.replace('_', '-')} is not an option of --kind {kind}.")
     if len(sides := re.split("[xX×,]", given.get("shape", ""))) > 1:
         given = given | {"shape": sides}
-    try:
+    with in_sentences():
         return TypeAdapter(ModelSettings).validate_python(
             {"kind": kind, "random_state": _DEFAULTS["random_state"], **given}, context=limits
         )
-    except ValidationError as error:
-        raise explain_invalid(error.errors()) from None
 
 
 def _setting(name: str, described: dict[str, Any], panel: str) -> inspect.Parameter:

@@ -23,7 +23,7 @@ def replay(
     limits = Limits.from_environment()
     try:
         page = ReplayPage(read_scene(_document(scene), limits), limits)
-        limits.check_work(page.seconds)
+        limits.check_work(page.cost.seconds)
         if os.path.realpath(output) == os.path.realpath(scene):
             raise InputError(f"“{output}” is the scene itself. Give the replay another name.")
         size = output.write_bytes(page.html().encode())

@@ -1,4 +1,4 @@
-"""Rough CPU seconds that a request will take, from its sizes alone.
+"""Rough CPU seconds that the parts of a run take, from its sizes alone.
 
 The constants were fitted on one core of a recent server, to data with no structure, on which the
 search can prune least. They choose a lane and refuse hopeless work, so an error of a few times does
@@ -11,14 +11,14 @@ import numpy as np
 
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.models import GsomSettings, ModelSettings, PcaSettings, SomSettings
-from somlab.app.schemas.requests import InspectRequest, RunRequest
+from somlab.app.schemas.requests import RunRequest
 from somlab.core.gsom import PHASE_STEPS
 
 NS, US, MS = 1e-9, 1e-6, 1e-3
 # Batch learning nearly always settles well before a generous cap.
 _STEPS_AT_ONE_WIDTH, _STEPS_AT_EACH_WIDTH = 300, 40
 # The slower starts and the diagnosis look at a sample of this many points.
-_SAMPLE = 2000
+SAMPLE = 2000
 
 
 class Sizes(NamedTuple):
@@ -43,15 +43,15 @@ def setup_seconds(request: DataRequest) -> float:
     return 4 * once if reduce == "pca" else once
 
 
-def _search_seconds(size: Sizes, n_nodes: float) -> float:
+def search_seconds(size: Sizes, n_nodes: float) -> float:
     per_node = (0.01 if size.columns <= 3 else 0.05) * size.columns
     return 2 * US + size.points * (4 + 0.8 * size.columns + n_nodes * per_node) * NS
 
 
-def _fvu_seconds(size: Sizes, n_nodes: float, *, is_grid: bool = False) -> float:
-    per_piece = (0.04 if size.columns <= 3 else 0.2) * (6 if is_grid else 1)
+def fvu_seconds(size: Sizes, model: ModelSettings, n_nodes: float) -> float:
+    per_piece = (0.04 if size.columns <= 3 else 0.2) * (6 if _is_grid(model) else 1)
     pieces = n_nodes * (300 + size.points * per_piece) * NS
-    return 10 * US + _search_seconds(size, n_nodes) + size.points * 10 * NS + pieces
+    return 10 * US + search_seconds(size, n_nodes) + size.points * 10 * NS + pieces
 
 
 def _is_grid(model: ModelSettings) -> bool:
@@ -94,7 +94,7 @@ def step_seconds(size: Sizes, model: ModelSettings) -> float:
     if isinstance(model, SomSettings) and model.rule == "online":
         one_sample = 60 + 0.13 * k * size.columns + neighbors * (3 + size.columns)
         return 30 * US + size.points * one_sample * NS
-    step = _search_seconds(size, k) + k * (size.columns + 1) * (5 + 0.2 * neighbors) * NS
+    step = search_seconds(size, k) + k * (size.columns + 1) * (5 + 0.2 * neighbors) * NS
     # A growing chain is half its final size on average, but also trains two candidates.
     return 2 * step if isinstance(model, GsomSettings) else step
 
@@ -102,11 +102,11 @@ def step_seconds(size: Sizes, model: ModelSettings) -> float:
 def start_seconds(size: Sizes, model: ModelSettings) -> float:
     """Placing the first nodes."""
     k = 2 if isinstance(model, GsomSettings) else model.n_nodes
-    sample = Sizes(min(size.points, _SAMPLE), size.columns)
+    sample = Sizes(min(size.points, SAMPLE), size.columns)
     match model.init if isinstance(model.init, str) else None:
         case "path":
             trial = Sizes(sample.points, min(size.columns, 16))
-            return 5 * MS + 1500 * _search_seconds(trial, k)
+            return 5 * MS + 1500 * search_seconds(trial, k)
         case "fcmi":
             return 5 * MS + 100 * sample.points * k * (3 + 0.03 * size.columns) * NS
         case "kpci":
@@ -118,7 +118,7 @@ def start_seconds(size: Sizes, model: ModelSettings) -> float:
 def fit_seconds(size: Sizes, model: ModelSettings) -> float:
     """One run from its start to the FVU of its last frame."""
     learning = n_steps(model) * step_seconds(size, model)
-    scoring = _fvu_seconds(size, model.n_nodes, is_grid=_is_grid(model))
+    scoring = fvu_seconds(size, model, model.n_nodes)
     return start_seconds(size, model) + learning + scoring
 
 
@@ -127,42 +127,9 @@ def line_seconds(request: RunRequest) -> float:
     size, model = sizes(request), request.model
     if isinstance(model, PcaSettings):
         return 50 * US + size.cells * 5 * NS
-    seconds = 50 * US + _fvu_seconds(size, model.n_nodes, is_grid=_is_grid(model))
+    seconds = 50 * US + fvu_seconds(size, model, model.n_nodes)
     if isinstance(model, SomSettings) and model.rule == "online":
-        seconds += _search_seconds(size, model.n_nodes)  # Batch learning has the labels already.
+        seconds += search_seconds(size, model.n_nodes)  # Batch learning has the labels already.
     if request.preparation.reduce == "kernel-pca":
         seconds += 0.5 * MS + model.n_nodes * (3000 + 30 * size.columns) * NS
     return seconds + size.points * (5 + size.columns) * NS
-
-
-def first_line_seconds(request: RunRequest) -> float:
-    """The longest stretch of a run that cannot pause."""
-    size, model = sizes(request), request.model
-    writing = model.n_nodes * size.columns * 100 * NS
-    return setup_seconds(request) + start_seconds(size, model) + line_seconds(request) + writing
-
-
-def run_seconds(request: RunRequest, reporting_allowed: float) -> float:
-    """A whole stream, which is thinned so that its lines take at most `reporting_allowed`."""
-    size, model = sizes(request), request.model
-    frames_a_step = size.points if request.per_sample else 1
-    n_frames = min(n_steps(model) * frames_a_step, request.max_frames or np.inf)
-    a_frame = 15 * US + step_seconds(size, model) / frames_a_step
-    if request.per_sample:
-        a_frame += model.n_nodes * size.columns * 3 * NS  # Each frame copies the nodes.
-    restarts = request.n_restarts * (fit_seconds(size, model) + n_steps(model) * 10 * US)
-    reporting = min(n_frames * line_seconds(request), reporting_allowed)
-    return first_line_seconds(request) + restarts + (n_frames - 1) * a_frame + reporting
-
-
-def inspection_seconds(request: InspectRequest) -> float:
-    size, k = sizes(request), len(request.nodes)
-    a_part = 2 * _fvu_seconds(size, k, is_grid=_is_grid(request.model)) + size.points * 300 * NS
-    writing = k * size.columns * 300 * NS
-    return setup_seconds(request) + len(set(request.include)) * a_part + writing
-
-
-def diagnosis_seconds(request: DataRequest) -> float:
-    size = sizes(request)
-    sample = Sizes(min(size.points, _SAMPLE), min(size.columns, 16))
-    return setup_seconds(request) + 10 * MS + 2000 * _search_seconds(sample, 56)

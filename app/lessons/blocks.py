@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field
 
 from somlab.app.lessons.challenges import CHANGEABLE, Challenge
 from somlab.app.lessons.checks import Check
@@ -18,7 +18,7 @@ from somlab.app.links import MAX_LINK_CHARACTERS, decode_link, encode_link
 from somlab.app.scene import VERSION, Document, Scene, read_scene
 from somlab.app.schemas.base import Schema, one_of
 from somlab.app.schemas.models import SomSettings
-from somlab.app.serving.errors import explain_invalid
+from somlab.app.schemas.validation import in_sentences
 from somlab.core import InputError
 from somlab.core.datasets import DATASETS, load_dataset
 
@@ -80,9 +80,8 @@ class Block:
 
     def fields(self, schema: type[Fields]) -> Fields:
         try:
-            return schema.model_validate(tomllib.loads(self.text))
-        except ValidationError as error:
-            raise explain_invalid(error.errors(include_url=False)) from None
+            with in_sentences():
+                return schema.model_validate(tomllib.loads(self.text))
         except tomllib.TOMLDecodeError as error:
             # Before Python 3.14, only the message tells the line.
             cause, _, place = str(error).rpartition(" (at ")
@@ -95,7 +94,7 @@ class Block:
         with self.blaming(line):
             check = Check.read(text, line)
             if scene:
-                check.seconds(scene, limits)
+                check.cost(scene, limits)
             return check
 
 
@@ -163,7 +162,7 @@ def _with_table(data: Document) -> Document:
     return {
         "name": DATASETS[name].label,
         "points": table.points.tolist(),
-        "columns": list(table.features),
+        "features": list(table.features),
         "classes": None if table.classes is None else table.classes.tolist(),
         "class_names": list(table.class_names),
         "preparation": {"scale": "zscore"},

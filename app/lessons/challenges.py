@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from somlab.app.lessons.checks import Check, Finding
+from somlab.app.lessons.checks import Check
 from somlab.app.limits import Limits
 from somlab.app.scene import Control, Method, Scene
 from somlab.app.schemas.data import PreparationSettings
 from somlab.app.schemas.models import KINDS, SomSettings
+from somlab.app.work import Cost, Work, in_order, total
 
 # What a student may be allowed to change: its name in the page, and the controls that change it.
 _NAMED: dict[str, tuple[str, tuple[Control, ...]]] = {
@@ -73,12 +74,12 @@ class Challenge:
         way_back = "Press Start over" if fouls == ["start"] else "Put that back"
         return f"You changed {_listed(fouls)}. {self.rule} {way_back}, or reset the scene."
 
-    def seconds(self, tried: Scene, limits: Limits) -> float:
-        return sum(goal.seconds(tried, limits) for goal in self.goals)
+    def cost(self, tried: Scene, limits: Limits) -> Cost:
+        return total(goal.cost(tried, limits) for goal in self.goals)
 
-    def judge(self, given: Scene, tried: Scene, limits: Limits) -> dict[str, Any]:
+    def judge(self, given: Scene, tried: Scene, limits: Limits) -> Work[dict[str, Any]]:
         foul = self.foul(given, tried)
-        findings: list[Finding] = [] if foul else [it.test(tried, limits) for it in self.goals]
+        findings = yield from in_order(it.test(tried, limits) for it in self.goals if not foul)
         return {
             "solved": not foul and all(finding.holds for finding in findings),
             "foul": foul,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from somlab.app.lessons.outcomes import MEASURES, Measure, Outcome, varied
 from somlab.app.limits import Limits
 from somlab.app.scene import Scene
+from somlab.app.work import Cost, Work, total
 from somlab.core import InputError
 
 RELATIONS = {
@@ -61,14 +62,12 @@ class Term:
         if self.method > len(scene.methods):
             raise InputError(f"The scene has no method {self.method}.")
         alone = scene.model_copy(update={"methods": [scene.methods[self.method - 1]]})
-        return Outcome(varied(alone, self.changes, limits), self.step, limits)
+        return Outcome(
+            varied(alone, self.changes, limits), self.step, limits, races=self.measure.races
+        )
 
-    def seconds(self, scene: Scene, limits: Limits) -> float:
-        outcome = self.outcome(scene, limits)
-        return outcome.seconds * (1 + outcome.restarts * self.measure.races)
-
-    def value(self, scene: Scene, limits: Limits) -> float:
-        value = self.measure.read(self.outcome(scene, limits))
+    def value(self, scene: Scene, limits: Limits) -> Work[float]:
+        value = self.measure.read((yield from self.outcome(scene, limits).learn()))
         if self.node and self.node > len(value):
             raise InputError(f"The map has no node {self.node}.")
         if value is None:
@@ -112,10 +111,10 @@ class Check:
             raise InputError(f"“{name}” {wanted}.")
         return cls(term, relation, Decimal(number), line)
 
-    def seconds(self, scene: Scene, limits: Limits) -> float:
-        """About how long it takes. This also refuses settings that the scene cannot have."""
+    def cost(self, scene: Scene, limits: Limits) -> Cost:
+        """This also refuses settings that the scene cannot have."""
         terms = (self.term, self.bound)
-        return sum(term.seconds(scene, limits) for term in terms if isinstance(term, Term))
+        return total(it.outcome(scene, limits).cost for it in terms if isinstance(it, Term))
 
     @property
     def goal(self) -> str:
@@ -126,12 +125,12 @@ class Check:
     def _unit(self) -> str:
         return "%" if self.term.measure.is_share else ""
 
-    def test(self, scene: Scene, limits: Limits) -> Finding:
+    def test(self, scene: Scene, limits: Limits) -> Work[Finding]:
         words, compare = RELATIONS[self.relation]
         factor = 100 if self._unit else 1
-        value = factor * self.term.value(scene, limits)
+        value = factor * (yield from self.term.value(scene, limits))
         if isinstance(self.bound, Term):
-            bound = factor * self.bound.value(scene, limits)
+            bound = factor * (yield from self.bound.value(scene, limits))
             holds, wanted = compare(value, bound), f"{self.bound.label} ({bound:.4g}{self._unit})"
         else:
             bound, wanted = float(self.bound), f"{self.bound}{self._unit}"

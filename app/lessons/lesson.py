@@ -10,6 +10,7 @@ from somlab.app.lessons.checks import Check
 from somlab.app.lessons.outcomes import varied
 from somlab.app.limits import Limits
 from somlab.app.scene import Scene
+from somlab.app.work import finish
 from somlab.core import InputError
 
 
@@ -73,13 +74,13 @@ class Lesson:
 
 def _verify(item: Check | Challenge, scene: Scene, limits: Limits) -> None:
     if isinstance(item, Check):
-        if not (finding := item.test(scene, limits)).holds:
+        if not (finding := finish(item.test(scene, limits))).holds:
             raise InputError(finding.text)
         return
-    if item.judge(scene, scene, limits)["solved"]:
+    if finish(item.judge(scene, scene, limits))["solved"]:
         raise InputError("The challenge is solved before the student has changed anything.")
     if item.solution:
-        verdict = item.judge(scene, varied(scene, item.solution, limits), limits)
+        verdict = finish(item.judge(scene, varied(scene, item.solution, limits), limits))
         misses = [goal["text"] for goal in verdict["goals"] if not goal["holds"]]
         if not verdict["solved"]:
             raise InputError(f"The solution fails. {verdict['foul'] or ' '.join(misses)}")

@@ -1,21 +1,25 @@
 """Where a scene's run stands at some step, and the figures that a lesson may ask of it."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from somlab.app.answers.prepared import PreparedData
-from somlab.app.costs import learning as costs
+from somlab.app.answers.run_lines import start_run
+from somlab.app.answers.study_lines import Track, quiet_race
+from somlab.app.costs.requests import races_cost, run_cost
 from somlab.app.limits import Limits
 from somlab.app.scene import Scene, read_scene
 from somlab.app.schemas.data import PreparationSettings
-from somlab.core import Frame, InputError, class_scores, hits, measures, race
+from somlab.app.schemas.models import SomSettings
+from somlab.app.work import Cost, Work, total
+from somlab.core import Frame, InputError, class_scores, hits, measures
 from somlab.core.arrays import Floats, Ints
 from somlab.core.lazy import lazy
+from somlab.core.studies.racing import Lineup, Race
 
 RESTARTS = 100
 
@@ -39,34 +43,47 @@ def varied(scene: Scene, changes: dict[str, Any], limits: Limits) -> Scene:
     return read_scene(document, limits)
 
 
+def _lineup(scene: Scene, limits: Limits) -> Lineup:
+    """As in the page's race."""
+    view, settings = scene.view, scene.methods[0].model
+    if not isinstance(settings, SomSettings):
+        raise InputError("“ri_below_pci” needs a SOM.")
+    seed = (settings.random_state or 0) if view.race_seed is None else view.race_seed
+    limits.check_restarts(restarts := view.restarts or RESTARTS)
+    return Lineup(settings.estimator().set_params(random_state=seed), restarts, ["pci"])
+
+
 class Outcome:
     """The run of a scene's first method, `step` steps after its start or else at its end."""
 
-    def __init__(self, scene: Scene, step: int | None, limits: Limits) -> None:
-        self.scene, self.step = scene, step
+    frame: Frame  # Both come from `learn`.
+    race: Race
+
+    def __init__(
+        self, scene: Scene, step: int | None, limits: Limits, *, races: bool = False
+    ) -> None:
+        self.scene = scene
         self.request = scene.run_request(scene.methods[0], limits)
+        self.request.max_frames = None if step is None else step + 1
+        self.lineup = _lineup(scene, limits) if races else None
 
     @property
-    def seconds(self) -> float:
-        request = self.request
-        one_run = costs.fit_seconds(costs.sizes(request), request.model)
-        return costs.setup_seconds(request) + (1 + request.n_restarts) * one_run
+    def cost(self) -> Cost:
+        run = run_cost(self.request, reporting_allowed=0)
+        return total([run, races_cost(self.request, [self.lineup])]) if self.lineup else run
+
+    def learn(self) -> Work[Self]:
+        frames = yield from start_run(self.request, self.data)
+        for frame in islice(frames, self.request.max_frames):
+            self.frame = frame
+            yield None
+        if self.lineup:
+            self.race = yield from quiet_race(Track(self.request), self.lineup)
+        return self
 
     @lazy
     def data(self) -> PreparedData:
         return PreparedData(self.request)
-
-    @lazy
-    def model(self) -> Any:
-        return self.data.estimator(self.request.model, self.request.resume)
-
-    @lazy
-    def frame(self) -> Frame:
-        record = self.data.record_for_core(self.request.resume)
-        arguments = {"per_sample": True} if self.request.per_sample else {}
-        frames = self.model.steps(self.data.points, record, **arguments)
-        last: Frame = deque(islice(frames, None if self.step is None else self.step + 1), 1)[0]
-        return last
 
     @lazy
     def nodes(self) -> Floats:
@@ -87,18 +104,7 @@ class Outcome:
         return class_scores(self.frame.labels, self.scene.data.classes or []).micro_precision
 
     def ri_below_pci(self) -> float:
-        """As in the page's race."""
-        view, model = self.scene.view, self.scene.methods[0].model.estimator()
-        if self.request.model.kind != "som":
-            raise InputError("“ri_below_pci” needs a SOM.")
-        seed = (model.random_state or 0) if view.race_seed is None else view.race_seed
-        model.set_params(random_state=seed)
-        result = race(self.data.points, model, restarts=self.restarts, rivals=["pci"])
-        return result.rivals["pci"].ri.below
-
-    @property
-    def restarts(self) -> int:
-        return self.scene.view.restarts or RESTARTS
+        return self.race.rivals["pci"].ri.below
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from somlab.app.lessons.outcomes import Outcome
 from somlab.app.limits import Limits
 from somlab.app.scene import Scene
 from somlab.app.templating import templates
+from somlab.app.work import Work, in_order
 from somlab.core.arrays import Floats
 
 WIDTH, HEIGHT, MARGIN = 480, 320, 24
@@ -20,8 +21,9 @@ def outcomes(scene: Scene, step: int | None, limits: Limits) -> list[Outcome]:
     return [Outcome(it, step, limits) for it in alone]
 
 
-def picture(runs: list[Outcome]) -> str:
+def picture(runs: list[Outcome]) -> Work[str]:
     """The runs side by side, as SVG."""
+    yield from in_order(run.learn() for run in runs)
     panes = [_pane(run, index, WIDTH / len(runs)) for index, run in enumerate(runs)]
     template = templates.get_template("lessons/picture.svg")
     return template.render(panes=panes, width=WIDTH, height=HEIGHT)
@@ -30,9 +32,7 @@ def picture(runs: list[Outcome]) -> str:
 def _flattened(run: Outcome, rows: Floats) -> Floats:
     if rows.shape[1] <= 2:
         return np.pad(rows, [(0, 0), (0, 2 - rows.shape[1])])
-    data = run.data
-    axes = data.scaled_points.pca.components[:2]
-    return np.asarray((rows - data.mean) / data.scale @ axes.T)
+    return run.data.scores(rows)
 
 
 def _pane(run: Outcome, index: int, width: float) -> dict[str, Any]:

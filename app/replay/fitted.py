@@ -63,7 +63,7 @@ def replay(
 def _data(points: PointSet, names: Any, y: Iterable[Hashable] | None) -> Document:
     if names is None:
         names = ["x", "y"] if points.n_features == 2 else range(points.n_features)
-    data: Document = {"points": points.X, "columns": [str(name) for name in names]}
+    data: Document = {"points": points.X, "features": [str(name) for name in names]}
     if y is not None:
         codes, classes = encode_classes(y)
         data["class_names"] = [str(name) for name in classes]

@@ -6,22 +6,18 @@ less than a pixel. What does not fit is thinned, and the page rests only on the 
 
 import math
 import zlib
-from collections.abc import Generator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from somlab.app.answers.inspection import parts_of
+from somlab.app.answers.inspection import inspect_frame
 from somlab.app.answers.prepared import PreparedData
 from somlab.app.answers.run_lines import Line, lines_and_pauses
-from somlab.app.costs import learning as costs
+from somlab.app.costs.learning import line_seconds
 from somlab.app.limits import Limits
 from somlab.app.schemas.requests import InspectRequest, RunRequest
 from somlab.app.serving.responses import to_json
-
-T = TypeVar("T")
-# Yields wherever the work may pause or be dropped, and returns its result.
-Work = Generator[None, None, T]
+from somlab.app.work import Work, finish, in_order
 
 NODE_LEVELS = 2**13
 # A foot is placed to this share of a piece of the map; a map of few nodes has long pieces.
@@ -123,20 +119,13 @@ class Recorder:
             resume=line["resume"],
             include=["residuals"],
         )
-        feet: Any = dict(parts_of(request, data))["residuals"]
+        feet: Any = finish(inspect_frame(request, data))["residuals"]
         levels = FINE_FOOT_LEVELS if len(line["nodes"]) < FEW_NODES else FOOT_LEVELS
         return {
             "levels": levels,
             "corners": np.diff(feet["nodes"], axis=1, prepend=0).T,
             "weights": np.rint(feet["weights"][:, 1:] * levels).astype(np.int64).T,
         }
-
-
-def _for_each(works: list[Work[T]]) -> Work[list[T]]:
-    results = []
-    for work in works:
-        results.append((yield from work))
-    return results
 
 
 def _power_of_two(least: float) -> int:
@@ -148,7 +137,7 @@ def record_runs(
 ) -> Work[list[dict[str, Any]]]:
     """The runs in about `room` bytes once compressed. They share strides, as they do a timeline."""
     recorders = [Recorder(request, step) for request in requests]
-    yield from _for_each([recorder.run(limits) for recorder in recorders])
+    yield from in_order([recorder.run(limits) for recorder in recorders])
     past_the_end = _power_of_two(
         2 * RAMP_STEPS * (1 + max(it.lines[-1]["step"] for it in recorders))
     )
@@ -163,7 +152,7 @@ def record_runs(
 
     stride = 1
     while True:
-        runs = yield from _for_each([recorder.frames(stride) for recorder in recorders])
+        runs = yield from in_order([recorder.frames(stride) for recorder in recorders])
         size = _packed_size(runs)
         if size <= FRAMES_SHARE * room or stride >= past_the_end:
             break
@@ -171,14 +160,14 @@ def record_runs(
         stride = lengthened(stride, recorders, most)
 
     # Feet cost about the same in every frame, so the fewest that can be kept tell what fits.
-    feet = yield from _for_each([recorder.feet(past_the_end) for recorder in recorders])
+    feet = yield from in_order([recorder.feet(past_the_end) for recorder in recorders])
     if not any(feet):
         return runs
     a_frame = max(_packed_size(it) for run in feet for it in run.values())
     with_feet = [recorder for recorder, run in zip(recorders, feet, strict=True) if run]
-    seconds = max(costs.line_seconds(it.request) for it in with_feet)
+    seconds = max(line_seconds(it.request) for it in with_feet)
     most = min((room - size) / a_frame, FEET_SHARE_OF_WORK * limits.max_cpu_seconds / seconds)
     stride = lengthened(stride, with_feet, most)
     if stride < past_the_end:
-        feet = yield from _for_each([recorder.feet(stride) for recorder in recorders])
+        feet = yield from in_order([recorder.feet(stride) for recorder in recorders])
     return [run | {"feet": it} for run, it in zip(runs, feet, strict=True)]

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from somlab.app.answers.budget import reporting_seconds
 from somlab.app.answers.options import options
-from somlab.app.costs import learning as costs
-from somlab.app.limits import Limits
+from somlab.app.costs.learning import n_steps, setup_seconds
+from somlab.app.costs.requests import run_cost
+from somlab.app.limits import MB, Limits
 from somlab.app.replay.bundle import bundle_script, bundle_styles
-from somlab.app.replay.frames import Work, record_runs
+from somlab.app.replay.frames import record_runs
 from somlab.app.scene import Scene
 from somlab.app.serving.responses import to_json
 from somlab.app.templating import templates
+from somlab.app.work import Cost, Work, finish, total, unbroken
 from somlab.core import PATTERNS, InputError
 
 FILE_BYTES = 295_000
@@ -45,14 +47,19 @@ class ReplayPage:
         self.requests = [scene.run_request(method, limits) for method in scene.methods]
 
     @property
-    def seconds(self) -> float:
+    def cost(self) -> Cost:
         reporting = reporting_seconds(self.limits) / len(self.requests)
-        runs = (costs.run_seconds(it, reporting) + costs.setup_seconds(it) for it in self.requests)
-        return 1.5 * sum(runs) + self._packing_seconds
+        runs = total(run_cost(it, reporting) for it in self.requests)
+        seconds = 1.5 * (runs.seconds + sum(map(setup_seconds, self.requests)))
+        packing = unbroken(self._packing_seconds, self._recorded_bytes)
+        return total([runs._replace(seconds=seconds), packing])
 
     @property
-    def longest_turn(self) -> float:
-        return max(self._packing_seconds, *map(costs.first_line_seconds, self.requests))
+    def _recorded_bytes(self) -> float:
+        """Unlike a stream, a replay keeps its lines until the end."""
+        n_columns, most = self.scene.data.shape[1], self.limits.max_stream_mb * MB
+        models = (request.model for request in self.requests)
+        return sum(min(most, n_steps(it) * (1000 + 16 * it.n_nodes * n_columns)) for it in models)
 
     @property
     def _packing_seconds(self) -> float:
@@ -86,9 +93,4 @@ class ReplayPage:
         )
 
     def html(self) -> str:
-        work = self.build()
-        while True:
-            try:
-                next(work)
-            except StopIteration as finished:
-                return str(finished.value)
+        return finish(self.build())

@@ -4,9 +4,9 @@ from typing import Any
 
 from fastapi import Response
 
-from somlab.app.answers.inspection import parts_of
+from somlab.app.answers.inspection import inspect_frame
 from somlab.app.answers.prepared import PreparedData
-from somlab.app.costs import learning as costs
+from somlab.app.costs.requests import diagnosis_cost, inspection_cost
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.requests import InspectRequest
 from somlab.app.serving.responses import Computed
@@ -19,7 +19,7 @@ router = api_router()
 @router.post("/api/inspect")
 async def inspect(body: InspectRequest) -> Response:
     """One frame in depth: residuals, the update's terms, measures, maps and class scores."""
-    return Computed(lambda: parts_of(body), seconds=costs.inspection_seconds(body))
+    return Computed(inspect_frame(body), inspection_cost(body))
 
 
 @router.post("/api/diagnose")
@@ -31,4 +31,4 @@ async def diagnose_points(body: DataRequest) -> Response:
         diagnosis = diagnose(data.points)
         return diagnosis._asdict() | {"curve": data.in_original_units(diagnosis.curve)}
 
-    return Computed(compute, seconds=costs.diagnosis_seconds(body))
+    return Computed(compute, diagnosis_cost(body))

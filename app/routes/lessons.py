@@ -6,6 +6,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
+from somlab.app.costs.requests import PLANNING, scene_cost
 from somlab.app.lessons import pictures
 from somlab.app.lessons.lesson import Section
 from somlab.app.lessons.reading import inline
@@ -13,9 +14,11 @@ from somlab.app.lessons.shelf import COURSE, Entry, lesson_files, open_lesson
 from somlab.app.scene import Scene
 from somlab.app.schemas.base import Schema
 from somlab.app.schemas.requests import Index
+from somlab.app.serving.lanes import lanes_of
 from somlab.app.serving.responses import Computed
 from somlab.app.serving.routing import api_router
 from somlab.app.templating import render_page
+from somlab.app.work import Work, total
 
 router = api_router()
 
@@ -81,11 +84,11 @@ def picture(name: str, number: int, moment: Literal["start", "end"], request: Re
     step = 0 if moment == "start" else None
     runs = pictures.outcomes(section.scene, step, request.app.state.limits)
 
-    def draw() -> Response:
-        section.pictures[moment] = pictures.picture(runs)
+    def draw() -> Work[Response]:
+        section.pictures[moment] = yield from pictures.picture(runs)
         return Response(section.pictures[moment], media_type="image/svg+xml")
 
-    return Computed(draw, seconds=sum(run.seconds for run in runs))
+    return Computed(draw(), total(run.cost for run in runs))
 
 
 @router.post("/api/challenge", responses={404: {"description": "There is no such challenge"}})
@@ -95,7 +98,8 @@ async def challenge(body: Attempt, request: Request) -> Response:
     task, given, limits = section.challenge, section.scene, request.app.state.limits
     if not task or not given:
         raise HTTPException(404, GONE)
-    seconds = await run_in_threadpool(
-        lambda: 0.05 if task.foul(given, body.scene) else task.seconds(body.scene, limits)
+    reading = total([PLANNING, scene_cost(given), scene_cost(body.scene)])
+    cost = await lanes_of(request).compute(
+        lambda: reading if task.foul(given, body.scene) else task.cost(body.scene, limits), reading
     )
-    return Computed(lambda: task.judge(given, body.scene, limits), seconds=seconds)
+    return Computed(task.judge(given, body.scene, limits), cost)

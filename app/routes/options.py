@@ -5,6 +5,8 @@ from typing import Any
 from fastapi import Request, Response
 
 from somlab.app.answers.options import options
+from somlab.app.costs.learning import Sizes
+from somlab.app.costs.requests import points_cost
 from somlab.app.schemas.requests import PatternRequest
 from somlab.app.serving.responses import Computed
 from somlab.app.serving.routing import api_router
@@ -22,4 +24,5 @@ async def get_options(request: Request) -> dict[str, Any]:
 @router.post("/api/pattern")
 async def pattern(body: PatternRequest) -> Response:
     """The points of a built-in pattern."""
-    return Computed(lambda: {"points": make_pattern(**dict(body))}, seconds=1e-6 * body.n_points)
+    cost = points_cost(Sizes(body.n_points, 2))
+    return Computed(lambda: {"points": make_pattern(**dict(body))}, cost)

@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from somlab.app.answers.budget import reporting_seconds
 from somlab.app.answers.run_lines import lines_and_pauses
-from somlab.app.costs import learning as costs
+from somlab.app.costs.requests import run_cost
 from somlab.app.schemas.requests import RunRequest
 from somlab.app.serving.responses import Streamed
 from somlab.app.serving.routing import STREAM, api_router
@@ -16,8 +16,4 @@ router = api_router()
 async def run(body: RunRequest, request: Request) -> Response:
     """A run's frames, one line each, as they are computed."""
     limits = request.app.state.limits
-    return Streamed(
-        lines_and_pauses(body, limits),
-        seconds=costs.run_seconds(body, reporting_seconds(limits)),
-        longest_turn=costs.first_line_seconds(body),
-    )
+    return Streamed(lines_and_pauses(body, limits), run_cost(body, reporting_seconds(limits)))

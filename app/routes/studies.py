@@ -3,8 +3,9 @@
 from fastapi import Request, Response
 
 from somlab.app.answers.study_lines import race_lines, starts_lines, sweep_lines
-from somlab.app.costs import requests as study_costs
+from somlab.app.costs.requests import PLANNING, races_cost, starts_cost
 from somlab.app.schemas.studies import RaceRequest, StartsRequest, SweepRequest
+from somlab.app.serving.lanes import lanes_of
 from somlab.app.serving.responses import Streamed
 from somlab.app.serving.routing import STREAM, api_router
 from somlab.core.studies.racing import Lineup
@@ -17,29 +18,24 @@ router = api_router()
 async def race(body: RaceRequest) -> Response:
     """Random starts against the other starts: a line for each run, then the statistics."""
     lineup = Lineup(body.model.estimator(), body.restarts, body.rivals)
-    return Streamed(
-        race_lines(body, lineup),
-        seconds=study_costs.race_seconds(body, [lineup]),
-        longest_turn=study_costs.race_turn_seconds(body, [lineup]),
-    )
+    return Streamed(race_lines(body, lineup), races_cost(body, [lineup]))
 
 
 @router.post("/api/sweep", response_class=Response, responses=STREAM)
 async def sweep(body: SweepRequest, request: Request) -> Response:
     """A race for each map size and schedule, one line each."""
-    model = body.model.estimator()
-    lineups = sweep_lineups(model, body.shapes, body.schedules, body.restarts, body.rivals)
-    for lineup in lineups:
-        request.app.state.limits.check_map(lineup.lattice.n_nodes, body.points.shape[1])
-    return Streamed(
-        sweep_lines(body, lineups),
-        seconds=study_costs.race_seconds(body, lineups),
-        longest_turn=study_costs.race_turn_seconds(body, lineups),
-    )
+
+    def plan() -> Response:
+        model = body.model.estimator()
+        lineups = sweep_lineups(model, body.shapes, body.schedules, body.restarts, body.rivals)
+        for lineup in lineups:
+            request.app.state.limits.check_map(lineup.lattice.n_nodes, body.points.shape[1])
+        return Streamed(sweep_lines(body, lineups), races_cost(body, lineups))
+
+    return await lanes_of(request).compute(plan, PLANNING)
 
 
 @router.post("/api/starts", response_class=Response, responses=STREAM)
 async def starts(body: StartsRequest) -> Response:
     """The starts' micro-precision on held-out points: a line for each split, then the result."""
-    seconds = study_costs.split_seconds(body)
-    return Streamed(starts_lines(body), seconds=body.splits * seconds, longest_turn=seconds)
+    return Streamed(starts_lines(body), starts_cost(body))

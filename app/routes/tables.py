@@ -12,6 +12,7 @@ from somlab.app.schemas.points import pack_points
 from somlab.app.serving.responses import Computed, to_json
 from somlab.app.serving.routing import api_router
 from somlab.app.table_limits import table_limits
+from somlab.app.work import unbroken
 from somlab.core.datasets import DATASETS, DatasetUnavailableError, dataset_status, dataset_table
 from somlab.core.errors import InputError, LimitError
 from somlab.core.tables import Data, Table, read_table
@@ -65,7 +66,7 @@ async def table(request: Request, choices: Annotated[FileChoices, Query()]) -> R
 
     # A workbook is packed, and is read by a process of its own.
     seconds = 0.03 + 2 * len(data) / MB if is_workbook(data) else 0.005 + 0.15 * len(data) / MB
-    return Computed(answer, seconds=min(seconds, limits.max_cpu_seconds))
+    return Computed(answer, unbroken(min(seconds, limits.max_cpu_seconds)))
 
 
 @router.get("/api/datasets")
@@ -101,7 +102,7 @@ async def dataset(
         return _answer(table, choices, about)
 
     # A download must not hold up the lane that runs the class's maps.
-    return Computed(answer, seconds=2 if dataset_status(name) == "downloadable" else 0.05)
+    return Computed(answer, unbroken(2 if dataset_status(name) == "downloadable" else 0.05))
 
 
 def _json(content: dict[str, Any], status: int = 200) -> Response:

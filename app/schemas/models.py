@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     ValidationInfo,
@@ -22,9 +23,11 @@ from somlab.core import (
     RULES,
     SCHEDULES,
     SOM,
+    InputError,
     StepwisePCA,
 )
 from somlab.core.checks import check_choice
+from somlab.core.resume import check_record
 from somlab.core.seeds import N_SEEDS
 
 _SOM, _GSOM, _PCA = SOM(), GSOM(), StepwisePCA()
@@ -86,6 +89,10 @@ class SomSettings(_Settings):
     def n_nodes(self) -> int:
         return self.shape if isinstance(self.shape, int) else self.shape[0] * self.shape[1]
 
+    def shape_with(self, n_nodes: int) -> int | tuple[int, int]:
+        """A chain or ring has as many nodes as are given, for a hand may add and remove them."""
+        return n_nodes if isinstance(self.shape, int) else self.shape
+
     @property
     def n_runs(self) -> int:
         """One run stands for all of `n_init` if nothing in it is random."""
@@ -141,5 +148,20 @@ ModelSettings = Annotated[
     BeforeValidator(_with_kind),
 ]
 
-# Core checks a record's keys. `scaled_nodes` is the server's own; see PreparedData.
-Resume = dict[str, Any]
+# Scaling and unscaling a node can change its last bit, so a record also holds it as it was learnt.
+EXACT_NODES = "scaled_nodes"
+
+
+def record_for_core(resume: dict[str, Any] | None) -> dict[str, Any] | None:
+    return resume and {key: value for key, value in resume.items() if key != EXACT_NODES}
+
+
+def _check_resume(resume: dict[str, Any]) -> dict[str, Any]:
+    """A scene sends its record back, so it is checked even where no model will read it."""
+    check_record(record_for_core(resume) or None)
+    if not isinstance(resume.get(EXACT_NODES, ""), str):
+        raise InputError("resume must be the record that came with a frame.")
+    return resume | {"width": float(resume["width"])} if "width" in resume else resume
+
+
+Resume = Annotated[dict[str, Any], AfterValidator(_check_resume)]

@@ -4,18 +4,35 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
+from somlab.app.limits import USE_THE_LIBRARY
 from somlab.app.schemas.base import Schema, one_of, or_else
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.models import Count, ModelSettings, Resume, Seed, SomSettings
 from somlab.app.schemas.points import Points
-from somlab.core import PATTERNS, InputError
+from somlab.core import PATTERNS, InputError, LimitError
 
 Index = Annotated[int, Field(ge=0, le=1_000_000_000)]
 Projection = Annotated[
     Literal["components"] | tuple[Index, Index] | None,
     or_else("“projection” must be 'components', or two column numbers like [0, 1]."),
 ]
+Classes = Annotated[list[Index | None], Field(fail_fast=True)]
 Part = Literal["residuals", "update", "measures", "maps", "classes"]
+
+# The confusion matrix is dense, so it grows as the square of this.
+MAX_CLASSES = 1_000
+
+
+def count_classes(classes: list[int | None] | None) -> int:
+    return len(set(classes or ()) - {None})
+
+
+def check_classes(n_classes: int, most: int) -> None:
+    if n_classes > most:
+        raise LimitError(
+            f"There are {n_classes:,} classes, and this server compares at most {most:,}. "
+            f"Choose a label with fewer values; {USE_THE_LIBRARY}."
+        )
 
 
 class PatternRequest(Schema):
@@ -65,7 +82,7 @@ class RunRequest(ModelRequest):
 class InspectRequest(ModelRequest):
     nodes: Points
     resume: Resume | None = None
-    classes: list[Index | None] | None = Field(None, fail_fast=True)
+    classes: Classes | None = None
     node: Index | None = None
     include: list[Part] = Field(min_length=1, fail_fast=True)
 
@@ -78,4 +95,6 @@ class InspectRequest(ModelRequest):
             )
         if limits := info.context:
             limits.check_map(len(self.nodes), self.points.shape[1])
+            if {"maps", "classes"} & set(self.include):
+                check_classes(count_classes(self.classes), MAX_CLASSES)
         return self

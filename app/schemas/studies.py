@@ -7,11 +7,11 @@ from pydantic import Field, ValidationInfo, model_validator
 from somlab.app.schemas.base import one_of
 from somlab.app.schemas.data import DataRequest, PreparationSettings
 from somlab.app.schemas.models import Count, Seed, Shape, SomSettings
-from somlab.app.schemas.requests import Index
-from somlab.core import SCHEDULES, LimitError
+from somlab.app.schemas.requests import Classes, check_classes, count_classes
+from somlab.core import SCHEDULES
 
-MOST_SWEEP_SHAPES = 50
-MOST_CLASSES = 100
+MAX_SWEEP_SHAPES = 50
+MAX_CLASSES = 100
 
 Names = Annotated[list[str], Field(max_length=100, fail_fast=True)]
 
@@ -30,7 +30,7 @@ class RaceRequest(DataRequest):
 
 
 class SweepRequest(RaceRequest):
-    shapes: list[Shape] | None = Field(None, max_length=MOST_SWEEP_SHAPES, fail_fast=True)
+    shapes: list[Shape] | None = Field(None, max_length=MAX_SWEEP_SHAPES, fail_fast=True)
     schedules: list[Annotated[str, one_of(SCHEDULES)]] | None = Field(
         None, max_length=len(SCHEDULES), fail_fast=True
     )
@@ -38,7 +38,7 @@ class SweepRequest(RaceRequest):
 
 class StartsRequest(DataRequest):
     preparation: PreparationSettings = PreparationSettings(scale="minmax")
-    classes: list[Index | None] = Field(fail_fast=True)
+    classes: Classes
     model: SomSettings | None = None
     starts: Names | None = None
     splits: Count = 20
@@ -46,16 +46,12 @@ class StartsRequest(DataRequest):
 
     @property
     def n_classes(self) -> int:
-        return len(set(self.classes) - {None})
+        return count_classes(self.classes)
 
     @model_validator(mode="after")
     def _check_limits(self, info: ValidationInfo) -> Self:
         if limits := info.context:
-            if self.n_classes > MOST_CLASSES:
-                raise LimitError(
-                    f"There are {self.n_classes:,} classes, and this server compares the starts "
-                    f"on at most {MOST_CLASSES}. Choose a label with fewer values."
-                )
+            check_classes(self.n_classes, MAX_CLASSES)
             limits.check_restarts(self.splits)
             n_nodes = self.model.n_nodes if self.model else self.n_classes
             limits.check_map(n_nodes, self.points.shape[1])

@@ -16,15 +16,19 @@ from queue import PriorityQueue
 from typing import Any, TypeVar
 
 from joblib import cpu_count
+from starlette.requests import Request
 
-from somlab.app.limits import USE_THE_LIBRARY, Limits
+from somlab.app.limits import MB, USE_THE_LIBRARY, Limits
 from somlab.app.serving.errors import busy
+from somlab.app.work import Cost
 from somlab.core.errors import LimitError
 
 T = TypeVar("T")
 
 # Small work takes no longer than this in all, and never keeps a thread for longer than that.
 SMALL_SECONDS, SMALL_TURN_SECONDS = 1.0, 0.1
+# A drawing holds less than this, and is never turned away for the memory that tables hold.
+SMALL_BYTES = 500_000
 # Estimates are rough, so a job that was admitted is stopped only well past the limit.
 OVERRUN = 1.5
 # Python threads share one interpreter lock, so a heavy turn first waits for small work to finish,
@@ -84,14 +88,32 @@ class Lanes:
         self.limits = limits
         self.small = Lane("small", 2, limits.max_small_requests)
         self.heavy = Lane("heavy", max(1, n_cores - 1), limits.max_heavy_requests)
+        self.working_bytes = 0
 
     @contextmanager
-    def admit(self, seconds: float, longest_turn: float) -> Iterator["Job"]:
-        """A place for work estimated at so many CPU seconds, or a refusal."""
-        self.limits.check_work(seconds)
-        is_small = seconds <= SMALL_SECONDS and longest_turn <= SMALL_TURN_SECONDS
-        with (self.small if is_small else self.heavy).seat():
-            yield Job(self, is_small, longest_turn)
+    def admit(self, cost: Cost) -> Iterator["Job"]:
+        """A place for work of this cost, or a refusal."""
+        self.limits.check_work(cost.seconds)
+        is_small = cost.seconds <= SMALL_SECONDS and cost.longest_turn <= SMALL_TURN_SECONDS
+        with (self.small if is_small else self.heavy).seat(), self._room(int(cost.n_bytes)):
+            yield Job(self, is_small, cost.longest_turn)
+
+    @contextmanager
+    def _room(self, n_bytes: int) -> Iterator[None]:
+        """Work that is within the other limits may always run alone."""
+        taken, most = n_bytes if n_bytes > SMALL_BYTES else 0, self.limits.max_working_mb
+        if taken and self.working_bytes and self.working_bytes + taken > most * MB:
+            raise busy(f"{most:g} MB of large tables and maps")
+        self.working_bytes += taken
+        try:
+            yield
+        finally:
+            self.working_bytes -= taken
+
+    async def compute(self, work: Callable[[], T], cost: Cost) -> T:
+        """For the work that a route must do before it can tell what the rest will cost."""
+        with self.admit(cost) as job:
+            return await job.turn(work)
 
     def close(self) -> None:
         for lane in (self.small, self.heavy):
@@ -126,3 +148,8 @@ class Job:
 
         lane = self.lanes.small if is_small else self.lanes.heavy
         return await lane.run(timed_work, rank=max(self.seconds_used, self.longest_turn))
+
+
+def lanes_of(request: Request) -> Lanes:
+    lanes: Lanes = request.app.state.lanes
+    return lanes

@@ -21,7 +21,7 @@ class EitherPrefix:
         if (prefix := scope.get("root_path")) and self._is_doubled(scope, prefix):
             if route_path(scope) == prefix:  # Relative addresses need the closing slash.
                 return await RedirectResponse(f"{prefix}/")(scope, receive, send)
-            scope = {**scope, "path": route_path(scope)}
+            scope["path"] = route_path(scope)
         return await self.app(scope, receive, send)
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from starlette.types import Receive, Scope, Send
 from somlab.app.serving.connection import while_connected
 from somlab.app.serving.errors import OUR_FAULT
 from somlab.app.serving.lanes import Job
+from somlab.app.work import Cost, Work
 from somlab.core.errors import InputError
 
 TURN_SECONDS = 0.01
@@ -35,17 +36,16 @@ def to_json(value: object) -> bytes:
 
 
 class _LaneResponse(Response):
-    def __init__(self, seconds: float, longest_turn: float) -> None:
+    def __init__(self, cost: Cost) -> None:
         super().__init__()
-        self.seconds = seconds
-        self.longest_turn = longest_turn
+        self.cost = cost
 
     async def respond(self, job: Job, send: Send) -> None:
         raise NotImplementedError
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         state = scope["app"].state
-        with state.lanes.admit(self.seconds, self.longest_turn) as job:
+        with state.lanes.admit(self.cost) as job:
             respond = partial(self.respond, job)
             await while_connected(respond, receive, send, state.limits.max_stall_seconds)
 
@@ -59,30 +59,33 @@ async def _send_body(send: Send, body: bytes, *, is_last: bool) -> None:
 
 
 class Computed(_LaneResponse):
-    """The result of `compute()`, as JSON unless it is a Response. `seconds` estimates its cost.
-
-    If the result is an iterator of (key, value) pairs, each pair is computed in a turn of its own.
-    """
+    """The result of a function, or of work done a turn at a time: JSON, unless it is a Response."""
 
     media_type = "application/json"
 
-    def __init__(self, compute: Callable[[], object], *, seconds: float) -> None:
-        super().__init__(seconds, longest_turn=seconds)
-        self.compute = compute
+    def __init__(self, work: Callable[[], object] | Work[object], cost: Cost) -> None:
+        super().__init__(cost)
+        self.work = work
 
     def _as_response(self, result: object) -> Response:
         if isinstance(result, Response):
             return result
         return Response(to_json(result), media_type=self.media_type)
 
+    def _advance(self) -> Response | None:
+        if not isinstance(self.work, Generator):
+            return self._as_response(self.work())
+        deadline = time.perf_counter() + TURN_SECONDS
+        try:
+            while time.perf_counter() < deadline:
+                next(self.work)
+        except StopIteration as finished:
+            return self._as_response(finished.value)
+        return None
+
     async def respond(self, job: Job, send: Send) -> None:
-        result = await job.turn(self.compute)
-        if isinstance(result, Iterator):
-            next_pair, pairs = partial(next, result, None), []
-            while pair := await job.turn(next_pair):
-                pairs.append(pair)
-            result = dict(pairs)
-        response = await job.turn(partial(self._as_response, result))
+        while (response := await job.turn(self._advance)) is None:
+            pass
         status, headers = response.status_code, response.raw_headers
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await _send_body(send, bytes(response.body), is_last=True)
@@ -93,15 +96,12 @@ class Streamed(_LaneResponse):
 
     An item that is None sends nothing: it lets a long stretch without output give up its thread.
     An error before the first line is an ordinary refusal; a later one is a last `error` line.
-    `seconds` estimates the whole cost, and `longest_turn` the longest wait for one item.
     """
 
     media_type = "application/x-ndjson"
 
-    def __init__(
-        self, lines: Iterator[Mapping[str, Any] | None], *, seconds: float, longest_turn: float = 0
-    ) -> None:
-        super().__init__(seconds, longest_turn)
+    def __init__(self, lines: Iterator[Mapping[str, Any] | None], cost: Cost) -> None:
+        super().__init__(cost)
         self.lines = lines
         self.is_finished = False
 

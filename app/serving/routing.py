@@ -6,12 +6,14 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from somlab.app.limits import USE_THE_LIBRARY, Limits
-from somlab.app.serving.errors import Problem, explain_invalid
+from somlab.app.schemas.validation import in_sentences
+from somlab.app.serving.errors import Problem
 from somlab.app.serving.intake import SMALL_BODY_BYTES
+from somlab.app.serving.lanes import lanes_of
 from somlab.core.errors import InputError, LimitError
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -48,10 +50,8 @@ def _read(body: bytes, schema: TypeAdapter[Any], limits: Limits) -> Any:
         document = from_json(body)
     except ValueError as error:
         raise InputError(f"The request is not valid JSON: {error}.") from None
-    try:
+    with in_sentences():
         return schema.validate_python(document, context=limits)
-    except ValidationError as error:
-        raise explain_invalid(error.errors(include_url=False)) from None
 
 
 class _ReadRequest(Request):
@@ -75,7 +75,7 @@ async def _read_request(request: Request, schema: TypeAdapter[Any]) -> Request:
     read = partial(_read, body, schema, request.app.state.limits)
     if len(body) <= SMALL_BODY_BYTES:
         return _ReadRequest(request, read())
-    return _ReadRequest(request, await request.app.state.lanes.heavy.run(read))
+    return _ReadRequest(request, await lanes_of(request).heavy.run(read))
 
 
 class LimitedRoute(APIRoute):

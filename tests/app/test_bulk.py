@@ -85,8 +85,8 @@ def test_the_second_process_is_replaced_if_it_dies_and_never_outlives_the_first(
             with pytest.raises(httpx2.TransportError):
                 list(lines)
         assert client.post("/api/pattern", json={"name": "c"}).status_code == 200
-        eventually(lambda: has_ended(killed))
-        assert '"stop":"max_steps"' in client.post("/api/run", json=LARGE).text
+        # Until the last of its threads has gone, the answer is a 503.
+        eventually(lambda: '"stop":"max_steps"' in client.post("/api/run", json=LARGE).text)
 
         replacement = second_process(server)
         server.process.kill()

@@ -14,12 +14,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from somlab.app.answers.options import options
+from somlab.app.lessons.shelf import COURSE, lesson_files, open_lesson
 from somlab.app.limits import Limits
+from somlab.app.links import decode_link, encode_link
 from somlab.app.server import create_app
 from somlab.app.serving.errors import OUR_FAULT
 
 N_EXAMPLES = int(os.environ.get("SOMLAB_FUZZ_EXAMPLES", 0))
-SMALL_LIMITS = {"max_cpu_seconds": 0.3, "max_nodes": 60, "max_rows": 2000}
+SMALL_LIMITS = {"max_cpu_seconds": 0.5, "max_nodes": 70, "max_rows": 2000}
 OPTIONS = options(Limits())
 
 
@@ -134,3 +136,54 @@ def test_a_run_an_edit_and_a_closer_look_give_finite_numbers_or_a_sentence(
     (parts,) = ask("/api/inspect", **body, nodes=nodes, node=0, include=include)
     parts["maps"] = (parts.get("maps") or {}).get("u_matrix")
     assert_finite([part for part in parts.values() if part is not None])
+
+
+@examples(40)
+@given(body=model_requests(), data=st.data())
+def test_studies_exports_and_scenes_give_finite_numbers_or_a_sentence(small_client, body, data):
+    """Schemathesis seldom gets past these routes' checks, so these requests start from a run."""
+
+    def ask(route, **fields):
+        response = small_client.post(f"/api/{route}", json=fields)
+        return answers(response.status_code, response.headers["content-type"], response.text)
+
+    points, model = body["points"], body["model"]
+    classes = [data.draw(st.none() | st.integers(0, 2)) for _ in points]
+    if model["kind"] == "som":
+        lines = ask("race", **body, restarts=2, rivals=["kpci"])
+        lines += ask("sweep", **body, restarts=2, rivals=[], shapes=[model.get("shape", 3)])
+        lines += ask("starts", **body, classes=classes, splits=2, starts=["pci", "ri"])[-1:]
+        for key in ("fvu", "nodes", "chain_length", "mean", "std", "ri_mean", "baseline"):
+            assert_finite([line[key] for line in lines if key in line])
+
+    frame = ask("run", **body, max_frames=2)[-1]
+    start = {key: frame[key] for key in ("nodes", "resume") if key in frame}
+    for what in ("points", "nodes"):
+        ask("export", **body, **start, what=what, classes=classes)
+    features = list("abcd")[: len(points[0])]
+    method = {"model": model, "start": start or None, "per_sample": data.draw(st.booleans())}
+    scene = {
+        "version": 1,
+        "data": {"points": points, "features": features, "preparation": body["preparation"]},
+        "methods": [method],
+    }
+    assert_finite(ask("scene", **scene))
+    assert ask("link", link=encode_link(scene)) == ask("scene", **scene)
+    ask("replay", **scene)
+
+
+@examples(30)
+@given(name=st.sampled_from(COURSE), data=st.data())
+def test_any_allowed_change_to_a_challenge_is_judged_or_refused(small_client, name, data):
+    sections = open_lesson(lesson_files(None)[name], Limits()).lesson.sections
+    scene, allowed = decode_link(sections[-1].fragment), sections[-1].challenge.may_change
+    method = scene["methods"][0]
+    parameters = OPTIONS["models"][method["model"].get("kind", "som")]["parameters"]
+    method["model"] |= data.draw(
+        settings_from({k: parameters[k] for k in allowed & parameters.keys()})
+    )
+    if "start" in allowed:
+        method["start"] = {"nodes": data.draw(point_sets()).tolist()}
+    body = {"lesson": name, "section": len(sections) - 1, "scene": scene}
+    response = small_client.post("/api/challenge", json=body)
+    answers(response.status_code, response.headers["content-type"], response.text)

@@ -17,6 +17,7 @@ from somlab.app.lessons.shelf import COURSE, lesson_files, open_lesson
 from somlab.app.limits import Limits
 from somlab.app.links import decode_link, encode_link
 from somlab.app.server import create_app
+from somlab.app.work import finish
 from somlab.core import SOM, make_pattern, u_matrix
 
 LIMITS = Limits()
@@ -31,7 +32,8 @@ def lesson(name):
 
 
 def outcome(name, section, **changes):
-    return Outcome(varied(lesson(name).sections[section].scene, changes, LIMITS), None, LIMITS)
+    scene = varied(lesson(name).sections[section].scene, changes, LIMITS)
+    return finish(Outcome(scene, None, LIMITS).learn())
 
 
 @pytest.fixture
@@ -81,7 +83,7 @@ def test_what_the_tables_lesson_says_of_the_ridge_and_of_proline():
     assert all(node % 7 >= ridge[node // 7] for node in versicolor | virginica)
 
     wine = outcome("tables", 3)
-    points, proline = wine.request.points, wine.scene.data.columns.index("proline")
+    points, proline = wine.request.points, wine.scene.data.features.index("proline")
     assert round(points.var(axis=0)[proline] / points.var(axis=0).sum(), 3) == 0.998
     assert points[:, proline].max() > 1000
     assert np.mean(points.max(axis=0) < 10) > 0.5
@@ -96,7 +98,32 @@ def test_what_the_lessons_say_of_the_horseshoe():
 
     scene = lesson("growing-maps").sections[2].scene
     grown = Outcome(scene.model_copy(update={"methods": scene.methods[1:]}), None, LIMITS)
+    finish(grown.learn())
     assert all(40 < x < 60 and y > 70 for x, y in grown.nodes[grown.hits == 0])
+
+
+def test_judging_pauses_at_every_step_and_every_restart():
+    scene = lesson("pci-and-ri").sections[-1].scene
+    run, race = (Check.read(text, 1) for text in ("steps > 0", "ri_below_pci > 0"))
+    n_steps = finish(run.term.value(scene, LIMITS))
+    assert len(list(run.test(scene, LIMITS))) > n_steps > 1
+    assert len(list(race.test(scene, LIMITS))) > 100
+
+
+def test_an_attempt_past_a_limit_is_refused_before_it_is_run(taught, tmp_path):
+    def refusal(**changes):
+        body = {"lesson": "a", "section": 0, "scene": scene | changes}
+        response = taught.post("/api/challenge", json=body)
+        assert response.status_code == 413
+        return response.json()["error"]
+
+    challenge = 'task = "Go"\ngoals = ["ri_below_pci > 0"]\nmay_change = ["rule", "max_steps"]'
+    scene = {"version": 1, "data": {"pattern": {"name": "c"}}}
+    text = f"# A\n```scene\n{encode_link(scene)}\n```\n```challenge\n{challenge}\n```"
+    (tmp_path / "a.md").write_text(text)
+    assert "1,001 restarts" in refusal(view={"restarts": 1001})
+    by_sample = {"model": {"rule": "online", "max_steps": 20_000}, "per_sample": True}
+    assert "seconds" in refusal(methods=[by_sample], view={"restarts": 1})
 
 
 def test_a_miss_says_what_is_still_wrong(client):
@@ -135,7 +162,7 @@ def test_a_dodge_is_refused_by_name(client, name, dodge, named):
 )
 def test_only_equality_rounds(text, holds):
     scene = lesson("pca-and-fvu").sections[1].scene
-    assert Check.read(text, 1).test(scene, LIMITS).holds == holds
+    assert finish(Check.read(text, 1).test(scene, LIMITS)).holds == holds
 
 
 @pytest.mark.parametrize("name", COURSE)

@@ -17,3 +17,13 @@ def test_the_module_graph_holds_static_imports_and_no_lazy_ones():
     assert "js/draw/geometry.js" in graph
     assert "js/race/race.js" not in graph
     assert all((STATIC_FOLDER / path).is_file() for path in graph)
+
+
+def test_a_browser_at_a_wrong_address_gets_a_page_and_a_program_gets_json(client):
+    as_browser = {"Accept": "text/html,*/*"}
+    page = client.get("/no/such/page", headers=as_browser)
+    assert page.status_code == 404
+    assert "There is nothing at this address." in page.text
+    assert 'href="../../">Open SOM Lab' in page.text
+    assert "error" in client.get("/api/nothing", headers=as_browser).json()
+    assert "error" in client.get("/no/such/page").json()

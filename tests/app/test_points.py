@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from somlab.app.limits import Limits
 from somlab.app.schemas.data import DataRequest
 from somlab.app.schemas.points import pack_points
-from somlab.app.serving.errors import explain_invalid
+from somlab.app.schemas.validation import explain_invalid
 from somlab.core.errors import LimitError
 
 

@@ -138,7 +138,7 @@ def test_a_notebook_shows_the_very_run_that_was_fitted(model):
     source = re.fullmatch(r'<iframe srcdoc="([^"]*)" [^<>]*></iframe>', shown._repr_html_())[1]
     recorded = recording(html.unescape(source))
     np.testing.assert_array_equal(recorded["runs"][0]["frames"][-1]["nodes"], model.nodes_)
-    assert recorded["scene"]["data"]["columns"] == ["a", "b"]
+    assert recorded["scene"]["data"]["features"] == ["a", "b"]
     assert recorded["scene"]["data"]["classes"][:2] == [0, None]
 
 

@@ -11,14 +11,15 @@ import numpy as np
 import pytest
 from fastapi import Response
 
-from somlab.app.limits import Limits
+from somlab.app.limits import MB, Limits
 from somlab.app.server import create_app
 from somlab.app.serving import lanes
 from somlab.app.serving.errors import OUR_FAULT
 from somlab.app.serving.responses import CHUNK_BYTES, TURN_SECONDS, Computed, Streamed, to_json
+from somlab.app.work import Cost, unbroken
 from somlab.core.errors import InputError
 
-SMALL, HEAVY = 0.01, 10
+SMALL, HEAVY = unbroken(0.01), unbroken(10)
 
 
 class Visit:
@@ -105,7 +106,7 @@ async def test_the_first_line_leaves_before_the_second_is_computed():
         yield None
         yield {"step": 1}
 
-    visit = Visit(app_with(), Streamed(lines(), seconds=SMALL))
+    visit = Visit(app_with(), Streamed(lines(), SMALL))
     await visit.is_reading.wait()
     assert visit.lines == [{"step": 0}]
     may_go_on.set()
@@ -121,7 +122,7 @@ async def test_an_error_before_the_first_line_is_a_refusal():
         yield None
         raise InputError("No.")
 
-    visit = await Visit(app_with(), Streamed(lines(), seconds=SMALL)).finished()
+    visit = await Visit(app_with(), Streamed(lines(), SMALL)).finished()
     assert (visit.status, visit.lines) == (422, [{"error": "No."}])
 
 
@@ -133,12 +134,12 @@ async def test_a_later_error_follows_the_lines_already_computed(error, sentence)
         yield from ({"step": step} for step in range(3))
         raise error
 
-    visit = await Visit(app_with(), Streamed(lines(), seconds=SMALL)).finished()
+    visit = await Visit(app_with(), Streamed(lines(), SMALL)).finished()
     assert visit.lines == [{"step": 0}, {"step": 1}, {"step": 2}, {"error": sentence}]
 
 
 async def test_our_own_failure_is_a_sentence_that_a_sandboxed_page_can_read():
-    visit = Visit(app_with(), Computed(lambda: 1 / 0, seconds=SMALL))
+    visit = Visit(app_with(), Computed(lambda: 1 / 0, SMALL))
     with pytest.raises(ZeroDivisionError):
         await visit.finished()
     assert (visit.status, visit.lines) == (500, [{"error": OUR_FAULT}])
@@ -147,7 +148,7 @@ async def test_our_own_failure_is_a_sentence_that_a_sandboxed_page_can_read():
 
 async def test_a_finished_response_passes_through_whole():
     text = "1,2\n" * CHUNK_BYTES
-    response = Computed(lambda: Response(text, media_type="text/csv"), seconds=SMALL)
+    response = Computed(lambda: Response(text, media_type="text/csv"), SMALL)
     visit = await Visit(app_with(), response).finished()
     assert visit.body.decode() == text
     assert visit.headers["content-type"].startswith("text/csv")
@@ -164,7 +165,7 @@ async def test_a_client_that_leaves_gets_no_further_turn():
             time.sleep(2 * TURN_SECONDS)
 
     app = app_with()
-    visit = Visit(app, Streamed(lines(), seconds=SMALL))
+    visit = Visit(app, Streamed(lines(), SMALL))
     await visit.is_reading.wait()
     visit.has_left.set()
     await visit.finished()
@@ -176,12 +177,10 @@ async def test_a_client_that_leaves_gets_no_further_turn():
 
 async def test_stalled_clients_hold_no_thread_and_little_memory():
     app, counter = app_with(), itertools.count()
-    stalled = [
-        Visit(app, Streamed(endless(counter, 1000), seconds=SMALL), patience=2) for _ in range(10)
-    ]
+    stalled = [Visit(app, Streamed(endless(counter, 1000), SMALL), patience=2) for _ in range(10)]
     for visit in stalled:
         await visit.has_stalled.wait()
-    other = await Visit(app, Computed(lambda: 42, seconds=SMALL)).finished()
+    other = await Visit(app, Computed(lambda: 42, SMALL)).finished()
     assert other.lines == [42]
     assert next(counter) <= 10 * (2 + CHUNK_BYTES // 1000)
     for visit in stalled:
@@ -191,28 +190,64 @@ async def test_stalled_clients_hold_no_thread_and_little_memory():
 
 async def test_a_stalled_client_loses_its_seat():
     app = app_with(max_stall_seconds=0.01)
-    await Visit(app, Streamed(endless(itertools.count()), seconds=HEAVY), patience=2).finished()
+    await Visit(app, Streamed(endless(itertools.count()), HEAVY), patience=2).finished()
     assert app.state.lanes.heavy.n_jobs == 0
 
 
 async def test_a_full_heavy_lane_refuses_heavy_work_and_serves_small():
     app, may_finish = app_with(max_heavy_requests=1), threading.Event()
-    first = Visit(app, Computed(lambda: may_finish.wait(20), seconds=HEAVY))
+    first = Visit(app, Computed(lambda: may_finish.wait(20), HEAVY))
     while not app.state.lanes.heavy.n_jobs:
         await asyncio.sleep(0)
 
-    refused = await Visit(app, Computed(thread_name, seconds=HEAVY)).finished()
+    refused = await Visit(app, Computed(thread_name, HEAVY)).finished()
     assert refused.status == 503
     assert int(refused.headers["retry-after"]) > 0
     assert "Retry-After" in refused.headers["access-control-expose-headers"]
     assert "limit of 1 heavy" in refused.lines[0]["error"]
-    small = await Visit(app, Computed(thread_name, seconds=SMALL)).finished()
+    small = await Visit(app, Computed(thread_name, SMALL)).finished()
     assert "small" in small.lines[0]
 
     may_finish.set()
     assert (await first.finished()).lines == [True]
-    again = await Visit(app, Computed(thread_name, seconds=HEAVY)).finished()
+    again = await Visit(app, Computed(thread_name, HEAVY)).finished()
     assert "heavy" in again.lines[0]
+
+
+async def test_large_work_waits_for_memory_but_runs_alone_and_never_keeps_out_a_drawing():
+    async def ask(n_bytes):
+        return await Visit(app, Computed(int, unbroken(0.01, n_bytes))).finished()
+
+    app = app_with(max_working_mb=10)
+    holder = Visit(app, Streamed(endless(itertools.count()), Cost(0.01, 0, 20 * MB)), patience=2)
+    await holder.has_stalled.wait()
+    refused = await ask(MB)
+    assert (refused.status, (await ask(lanes.SMALL_BYTES)).status) == (503, 200)
+    assert "10 MB of large tables and maps" in refused.lines[0]["error"]
+    holder.has_left.set()
+    await holder.finished()
+    assert (await ask(20 * MB)).status == 200
+
+
+async def test_work_that_pauses_gives_its_result_or_ends_with_its_client():
+    turns = []
+
+    def work(n_turns):
+        for _ in range(n_turns):
+            time.sleep(TURN_SECONDS)
+            turns.append(None)
+            yield None
+        return 42
+
+    assert (await Visit(app_with(), Computed(work(3), SMALL)).finished()).lines == [42]
+    visit = Visit(app_with(), Computed(work(10**6), SMALL))
+    while len(turns) < 5:
+        await asyncio.sleep(TURN_SECONDS)
+    visit.has_left.set()
+    await visit.finished()
+    at_leaving = len(turns)
+    await asyncio.sleep(10 * TURN_SECONDS)
+    assert len(turns) <= at_leaving + 1
 
 
 async def test_the_work_of_least_rank_goes_next_and_cancelled_work_never_runs():
@@ -228,7 +263,7 @@ async def test_the_work_of_least_rank_goes_next_and_cancelled_work_never_runs():
 
 
 async def test_work_estimated_past_the_budget_never_starts():
-    visit = await Visit(app_with(), Computed(pytest.fail, seconds=31)).finished()
+    visit = await Visit(app_with(), Computed(pytest.fail, unbroken(31))).finished()
     assert visit.status == 413
     assert "allows 30" in visit.lines[0]["error"]
 
@@ -241,7 +276,7 @@ async def test_underestimated_work_moves_to_the_heavy_lane_and_is_then_stopped(m
             burn(0.005)
             yield {"thread": thread_name()}
 
-    visit = Visit(app_with(max_cpu_seconds=0.1), Streamed(lines(), seconds=SMALL))
+    visit = Visit(app_with(max_cpu_seconds=0.1), Streamed(lines(), SMALL))
     first, *_, last, error = (await visit.finished()).lines
     assert "small" in first["thread"]
     assert "heavy" in last["thread"]

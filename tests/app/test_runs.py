@@ -4,7 +4,8 @@ import json
 import numpy as np
 import pytest
 
-from somlab.app.answers.run_lines import run_lines
+from somlab.app.answers.run_lines import lines_and_pauses
+from somlab.app.limits import Limits
 from somlab.app.schemas.points import pack_points
 from somlab.app.schemas.requests import RunRequest
 from somlab.app.serving.responses import to_json
@@ -121,7 +122,9 @@ def test_max_frames_pauses_unless_the_run_really_stopped(client):
 
 def test_packed_points_and_the_plain_generator_give_the_same_lines(client):
     body = {"points": pack_points(HORSESHOE), "model": {"shape": 5}}
-    offline = b"".join(map(to_json, run_lines(RunRequest.model_validate(body))))
+    offline = b"".join(
+        map(to_json, filter(None, lines_and_pauses(RunRequest.model_validate(body), Limits())))
+    )
     response = client.post("/api/run", json=body, headers={"Accept-Encoding": "gzip"})
     assert response.content == offline == post(client, {"shape": 5}).content
     assert "content-encoding" not in response.headers
@@ -190,13 +193,21 @@ def test_past_a_budget_frames_are_thinned_and_never_the_learning(client, limited
     whole, thin = run(client, model), run(limited_client(**limit), model)
     assert 10 < len(thin) < len(whole) / 2
     assert len(thin) <= limit.get("max_stream_frames", np.inf)
-    assert len(to_json(thin)) <= 1.1e6 * limit.get("max_stream_mb", np.inf)
+    unlabelled = [line | {"changes": None} for line in thin]
+    assert len(to_json(unlabelled)) <= 1.1e6 * limit.get("max_stream_mb", np.inf)
     assert thin[:10] == whole[:10]
     assert thin[-1]["stop"] == whole[-1]["stop"]
     for line, labels in zip(thin, labels_of_each(thin), strict=True):
         assert line["nodes"] == whole[line["step"]]["nodes"]
         assert np.array_equal(labels, assign(HORSESHOE, line["nodes"]))
     assert sum(line.get("shift", 0) for line in thin) == sum(line.get("shift", 0) for line in whole)
+
+
+def test_the_labels_of_many_points_do_not_crowd_out_the_frames(limited_client):
+    points = make_pattern("spiral", n_points=10_000, scatter=0.05)
+    lines = run(limited_client(max_stream_mb=0.3), {"shape": 50, "max_steps": 30}, points)
+    assert len(to_json([line.get("changes") for line in lines])) > 300_000
+    assert [line["step"] for line in lines] == list(range(31))
 
 
 def test_frames_asked_for_within_the_budget_are_not_thinned(limited_client):

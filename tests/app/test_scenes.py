@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from somlab.app import scene as scene_module
-from somlab.app.answers.run_lines import run_lines
+from somlab.app.answers.run_lines import lines_and_pauses
+from somlab.app.limits import Limits
 from somlab.app.links import decode_link
 from somlab.app.scene import read_scene
 from somlab.core import InputError
@@ -47,7 +48,7 @@ def test_a_frozen_scene_opens_whole_and_gives_the_same_run(client, path):
 
     scene = read_scene(decode_link(frozen["link"]) if "link" in frozen else frozen["file"])
     for method, (steps, fvu) in zip(scene.methods, frozen["steps_and_fvu"], strict=True):
-        *_, last = run_lines(scene.run_request(method))
+        *_, last = lines_and_pauses(scene.run_request(method), Limits())
         assert (last["step"], last["fvu"]) == (steps, pytest.approx(fvu, rel=1e-6))
 
 
@@ -108,6 +109,44 @@ def test_a_bad_link_is_refused_with_its_cause(client, document, status, words):
     response = client.post("/api/link", json={"link": link_of(document)})
     assert response.status_code == status
     assert words in response.json()["error"]
+
+
+def resumed(**record):
+    return {"start": {"nodes": [[0, 0], [1, 1]], "resume": record}}
+
+
+@pytest.mark.parametrize("route", ["scene", "replay"])
+@pytest.mark.parametrize(
+    ("method", "status"),
+    [
+        (resumed(step=2**70), 422),
+        (resumed(step=float("nan")), 422),
+        (resumed(step=1, scaled_nodes=2**70), 422),
+        (resumed(step=1, width=2**70), 200),
+    ],
+)
+def test_an_odd_record_is_never_our_failure(client, route, method, status):
+    response = client.post(f"/api/{route}", content=json.dumps(SCENE | {"methods": [method]}))
+    assert response.status_code == status
+
+
+def test_a_scene_that_opens_but_cannot_run_is_refused_in_a_sentence(limited_client):
+    client, data = limited_client(max_cells=30), {"points": [[0, 0], [1, 2]]}
+    for method, status, words in (
+        ({"model": {"shape": 20}}, 413, "30 cells"),
+        ({"model": {"kind": "pca"}, "per_sample": True}, 422, "per_sample needs"),
+    ):
+        response = client.post("/api/replay", json=SCENE | {"data": data, "methods": [method]})
+        assert response.status_code == status
+        assert words in response.json()["error"]
+
+
+def test_a_short_link_is_costed_by_what_it_unpacks_to(limited_client):
+    client = limited_client(max_cpu_seconds=0.1)
+    for data in ({"points": [[1, 2]] * 100_000}, {"pattern": {"name": "c", "n_points": 200_000}}):
+        link = link_of(SCENE | {"data": data})
+        assert len(link) < 3000
+        assert "seconds" in client.post("/api/link", json={"link": link}).json()["error"]
 
 
 JSON = st.recursive(

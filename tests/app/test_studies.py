@@ -98,6 +98,16 @@ def test_refusals_come_before_the_first_line(client, route, body, status, words)
     assert words in response.json()["error"]
 
 
+def test_comparing_the_starts_on_a_large_map_is_refused_unless_the_splits_are_few(client):
+    rng = np.random.default_rng(0)
+    body = {"points": rng.random((4177, 8)).tolist(), "classes": [0, 1] * 2088 + [0]}
+    body["model"] = {"shape": 1000}
+    response = client.post("/api/starts", json=body)
+    assert response.status_code == 413
+    assert "seconds of computing" in response.json()["error"]
+    assert client.post("/api/starts", json=body | {"splits": 1, "starts": ["pci"]}).is_success
+
+
 def test_awkward_data_give_finite_numbers(client):
     for points in (np.array([[0.0, 0], [1, 1]]), np.repeat(X[:3], 4, axis=0), X[:, :1]):
         last = lines(client, "race", points, restarts=3)[-1]

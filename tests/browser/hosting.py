@@ -10,7 +10,7 @@ HOSTILE = """</script></title>"'><img src=x id=injected onerror=alert(1)>&amp;""
 HOSTILE_DATA = {
     "name": HOSTILE,
     "points": [[0, 0], [1, 2], [2, 1], [3, 4], [4, 3], [5, 6]],
-    "columns": [HOSTILE, "y"],
+    "features": [HOSTILE, "y"],
     "label": HOSTILE,
     "class_names": [HOSTILE],
     "classes": [0] * 6,

@@ -15,7 +15,7 @@ def iris_scene(shape=(5, 7), lattice="hexagonal", **view):
     data = {
         "name": "Iris",
         "points": iris.data.tolist(),
-        "columns": iris.feature_names,
+        "features": iris.feature_names,
         "classes": iris.target.tolist(),
         "class_names": iris.target_names.tolist(),
         "preparation": {"scale": "zscore"},

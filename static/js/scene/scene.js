@@ -47,7 +47,7 @@ export const MOST_METHODS = 4;
  * @returns {Moment}
  */
 export function fromDocument({ data, methods, step = 0, view, embed }) {
-  const { points, rows, classes, class_names: classNames, ...details } = data;
+  const { points, features, source_rows, classes, class_names, ...details } = data;
   return {
     step,
     scene: {
@@ -56,8 +56,9 @@ export function fromDocument({ data, methods, step = 0, view, embed }) {
       embed,
       data: makeData(points, {
         ...details,
-        classNames,
-        ids: rows && Int32Array.from(rows),
+        columns: features,
+        classNames: class_names,
+        ids: source_rows && Int32Array.from(source_rows),
         classes: classes && Int32Array.from(classes, (index) => index ?? NONE),
       }),
     },
@@ -95,10 +96,10 @@ function dataDocument(data, compact) {
     dropped_rows: data.dropped_rows,
     filtered_rows: data.filtered_rows,
     preparation,
-    columns: String(columns) === "x,y" ? undefined : columns,
+    features: String(columns) === "x,y" ? undefined : columns,
     class_names: classes && classNames,
     classes,
-    rows: name !== undefined && ids.at(-1) !== ids.length ? Array.from(ids) : undefined,
+    source_rows: name !== undefined && ids.at(-1) !== ids.length ? Array.from(ids) : undefined,
     points: large ? packPoints(data) : (compact && gridPoints(data)) || pointRows(data),
   };
 }
