@@ -22,6 +22,11 @@ def _room_for_eight_requests(limits: dict[str, Any]) -> float:
     return 8 * float(max(limits["max_file_mb"], limits["max_request_mb"]))
 
 
+def _room_for_eight_runs(limits: dict[str, Any]) -> float:
+    """One comparison on the largest table is four runs, and a closer look at each."""
+    return max(100, math.ceil(8 * 50 * limits["max_cells"] / MB))
+
+
 class Limits(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -39,7 +44,7 @@ class Limits(BaseModel):
     max_small_requests: PositiveInt = 1_500
     max_heavy_requests: PositiveInt = 64
     max_held_mb: PositiveFloat = Field(default_factory=_room_for_eight_requests)
-    max_working_mb: PositiveFloat = 500
+    max_working_mb: PositiveFloat = Field(default_factory=_room_for_eight_runs)
     max_inline_mb: PositiveFloat = 0.5
     max_stall_seconds: PositiveFloat = 30
 

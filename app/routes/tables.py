@@ -1,5 +1,6 @@
 """Tables in: a user's file or one of the papers' data sets, as a preview and as points."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ PREVIEW_ROWS = 20
 PREVIEW_CHARACTERS = 80
 PROBLEMS_A_COLUMN = 5
 LABEL_VALUES = 1_000
+_FORM = re.compile(rb"--.{1,70}\r\ncontent-disposition: form-data", re.IGNORECASE)
 _FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
 
 
@@ -47,6 +49,8 @@ class FileChoices(Choices):
 async def table(request: Request, choices: Annotated[FileChoices, Query()]) -> Response:
     """Read the file in the body: its columns, a preview, and the chosen points."""
     data, limits = await request.body(), request.app.state.limits
+    if _FORM.match(data):  # Its wrapping would be read as rows of the file.
+        raise InputError("Send the file's own bytes, not a form: with curl, use --data-binary.")
 
     def answer() -> Response:
         try:

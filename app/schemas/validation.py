@@ -36,6 +36,8 @@ def explain_invalid(problems: Sequence[Mapping[str, Any]]) -> InputError:
         return InputError(f"The request lacks {name}.")
     if problem["type"] == "extra_forbidden":
         return InputError(f"There is no setting called {name} here.")
+    if problem["type"] in ("dict_type", "model_type", "model_attributes_type"):
+        return InputError(f"{name} must hold named settings, not {reprlib.repr(problem['input'])}.")
     complaint = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if complaint.startswith("Input should"):
         wanted = complaint.removeprefix("Input ").partition(", unable to")[0].partition(", got")[0]

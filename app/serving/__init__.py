@@ -1,1 +1,1 @@
-"""How any request is taken in, given its turn and answered. It knows nothing of maps."""
+"""How any request is taken in, given its turn and answered."""

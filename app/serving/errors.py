@@ -1,9 +1,12 @@
 """Every failure leaves the server as `{"error": "a sentence"}`, or to a browser as a page."""
 
+import re
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
+from starlette.datastructures import URL
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -60,10 +63,13 @@ def refusal_for(error: Exception) -> Response:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    is_api = route_path(request.scope).startswith("/api/")
-    if is_api or "text/html" not in request.headers.get("accept", ""):
+    path = route_path(request.scope)
+    if path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return refusal_for(error)
     refusal = _as_http(error)
+    if refusal.status_code == 404 and (name := re.search(r"/([\w-]+)/$", path)):
+        # Relative, since a proxy may have changed the host and the prefix.
+        return RedirectResponse(URL(f"../{name[1]}").replace(query=request.url.query))
     page = render_page(request, "error.html", page="error", sentence=refusal.detail)
     page.status_code = refusal.status_code
     page.headers.update(refusal.headers or {})

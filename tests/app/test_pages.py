@@ -27,3 +27,9 @@ def test_a_browser_at_a_wrong_address_gets_a_page_and_a_program_gets_json(client
     assert 'href="../../">Open SOM Lab' in page.text
     assert "error" in client.get("/api/nothing", headers=as_browser).json()
     assert "error" in client.get("/no/such/page").json()
+
+
+def test_a_page_s_address_may_end_in_a_slash(client):
+    for path in ("/papers", "/lessons/width", "/embed"):
+        page = client.get(f"{path}/?a=b", headers={"Accept": "text/html"})
+        assert (page.status_code, page.url.raw_path) == (200, f"{path}?a=b".encode())

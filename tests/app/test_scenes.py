@@ -101,6 +101,8 @@ def test_a_link_cut_anywhere_is_called_cut_off():
         (SCENE | {"methods": [{"model": {"shape": 10**6}}]}, 413, "nodes"),
         (SCENE | {"methods": [{"start": {"nodes": [[1]]}}]}, 422, "number of columns"),
         (SCENE | {"view": {"projection": [0, 2]}}, 422, "projection"),
+        (SCENE | {"view": 3}, 422, "“view” must hold named settings, not 3"),
+        (SCENE | {"methods": [{"model": "som"}]}, 422, "“model” must hold named settings"),
         (SCENE | {"view": {"layer": []}}, 422, "“layer”"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -141,3 +141,9 @@ def test_an_export_that_does_not_add_up_is_refused(client, extra, cause):
     response = client.post("/api/export", json={"points": [[1, 2], [3, 4]]} | extra)
     assert response.status_code == 422
     assert cause in response.json()["error"]
+
+
+def test_a_form_is_refused_and_not_read_as_rows(client):
+    response = client.post("/api/table", files={"file": ("a.csv", b"x,y\n1,2\n3,5\n")})
+    assert response.status_code == 422
+    assert "not a form" in response.json()["error"]
