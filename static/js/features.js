@@ -19,7 +19,10 @@ const PARTS = [
   { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
   {
     when: ({ view, methods }) =>
-      view.explain || view.node !== undefined || methods.some((it) => it.per_sample),
+      view.explain ||
+      view.node !== undefined ||
+      view.layers.some((layer) => ["cells", "residuals", "trails"].includes(layer)) ||
+      methods.some((it) => it.per_sample),
     load: () => import("./draw/annotations.js"),
   },
   { when: ({ data }) => !data.pattern, load: () => import("./tools/roughen.js") },

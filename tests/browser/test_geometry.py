@@ -23,7 +23,7 @@ def test_voronoi_cells_tile_the_pane_and_hold_only_their_nearest_places(applet):
         np.linspace((0, 0), (300, 100), 9),
         np.array([[40.0, 40.0]]),
     ):
-        cells = call(applet, "draw/geometry", "voronoiCells", sites.tolist(), box)
+        cells = call(applet, "draw/voronoi", "voronoiCells", sites.tolist(), box)
         assert sum(map(area, cells)) == pytest.approx(300 * 200)
         for index, cell in enumerate(cells):
             if area(cell) > 1e-6:

@@ -156,14 +156,12 @@ def test_online_learning_steps_one_sample_at_a_time_even_where_frames_were_thinn
 
 def test_every_layer_changes_the_picture_and_residuals_sum_to_the_fvu(applet):
     applet.finish().unfold("Layers")
-    pictures = {applet.picture()}
-    for switch in applet.frame.locator("#layers input").all():
+    switches = applet.frame.locator("#layers input").all()
+    assert len(switches) == 6
+    for switch in switches:
+        applet.read("(window.before = argument, null)", applet.picture())
         switch.click()
-        applet.until(
-            "!applet.scene.view.layers.includes('residuals') || applet.pane.frame.residuals"
-        )
-        pictures.add(applet.picture())
-    assert len(pictures) == 7
+        applet.until("applet.stage.canvas.toDataURL() !== before")
 
     residuals, points = applet.read("applet.pane.frame.residuals"), applet.points
     feet = np.einsum("pc,pcd->pd", residuals["weights"], applet.nodes[residuals["nodes"]])
@@ -186,9 +184,10 @@ def test_the_diagnosis_draws_its_reason_and_offers_a_start(applet):
 
 def test_explain_shows_both_halves_and_the_numbers_of_a_real_update(applet):
     frames = list(SOM().steps(applet.points))
-    applet.tick("Explain").tap(applet.nodes[12])
+    card = applet.tick("Explain").frame.locator(".node-card")
+    expect(card).to_contain_text("It has")  # The canvas has then made room for it.
+    applet.tap(applet.nodes[12])
     expect(applet.status).to_contain_text("Assign")
-    card = applet.frame.locator(".node-card")
     expect(card).to_contain_text(f"It has {np.count_nonzero(frames[0].labels == 12)} points")
     x, y = frames[1].nodes[12]
     expect(card.locator(".formula")).to_contain_text(f"({x:.4g}, {y:.4g})")

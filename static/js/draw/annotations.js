@@ -1,8 +1,12 @@
-/** Marks that explain a step: who changed node, where nodes are heading, what a sample pulls. */
+/**
+ * Marks that explain a step: who changed node, where nodes are heading, what a sample pulls.
+ * They load on request, together with the optional layers.
+ */
 import { reducedMotion } from "../dom.js";
 import { labelsOf } from "../run/frames.js";
 import { between, distance } from "./geometry.js";
 import { nodeRadius, pointPixels, pointRadius } from "./layers.js";
+import { optionalLayers } from "./optional-layers.js";
 import { line, polyline } from "./painter.js";
 import { nodesIn } from "./pane.js";
 
@@ -13,7 +17,7 @@ const MOST_RINGS = 1500;
 
 /** @param {import("../viewer.js").Viewer} viewer */
 export function mount(viewer) {
-  viewer.stage.extras.add({
+  viewer.stage.extras.add(optionalLayers).add({
     under(painter, pane) {
       if (pane.view.explain && !pane.view.race) paintChanged(painter, pane);
     },

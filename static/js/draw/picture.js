@@ -1,13 +1,6 @@
 /** Paints the panes, layer over layer. The canvas, exports and replays all come through here. */
 import { paintAxes, paintCaption } from "./axes.js";
-import {
-  paintCells,
-  paintComponent,
-  paintMap,
-  paintPoints,
-  paintResiduals,
-  paintTrails,
-} from "./layers.js";
+import { paintComponent, paintMap, paintPoints } from "./layers.js";
 import { rectangle } from "./painter.js";
 
 /** @import {View} from "../scene/scene.js" */
@@ -32,7 +25,7 @@ import { rectangle } from "./painter.js";
  *
  * @typedef {Pane & Placement} Shown
  * @typedef {(painter: Painter, pane: Shown) => void} Layer
- * @typedef {{under?: Layer, over?: Layer}} Extra What a feature adds, below or above the map.
+ * @typedef {{behind?: Layer, under?: Layer, over?: Layer}} Extra What a feature adds: behind the points, or under or over the map.
  */
 
 /**
@@ -45,12 +38,10 @@ export function paintPicture(painter, panes, extras) {
     const { layers, race } = pane.view;
     const stack = [
       layers.includes("axes") && paintAxes,
-      layers.includes("cells") && !race && paintCells,
-      layers.includes("residuals") && !race && paintResiduals,
+      ...[...extras].map((extra) => extra.behind),
       paintPoints,
       layers.includes("component") && paintComponent,
       ...[...extras].map((extra) => extra.under),
-      layers.includes("trails") && !race && paintTrails,
       !race && paintMap,
       ...[...extras].map((extra) => extra.over),
       paintCaption,
