@@ -59,10 +59,9 @@ def test_a_scene_too_large_for_a_link_is_offered_as_a_file(applet, tmp_path):
 
 
 def test_a_lecturer_races_then_embeds_only_play_and_the_switch(open_applet, new_page):
-    applet = open_applet(
-        "/race", color_scheme="dark", permissions=["clipboard-read", "clipboard-write"]
-    )
-    page = applet.page
+    applet = open_applet(color_scheme="dark", permissions=["clipboard-read", "clipboard-write"])
+    page = applet.tick("Explain").page
+    page.get_by_role("link", name="Race").click()
     expect(page.locator(".verdict strong")).to_be_visible()
     applet.click("Share").choose("Embed")
     dialog, preview = page.get_by_role("dialog"), page.frame_locator("dialog iframe")

@@ -29,12 +29,15 @@ export class Draft {
     return { scene: { ...this.scene, embed: isEmpty ? undefined : embed }, step: this.step };
   }
 
-  /** @returns {Moment} A race hides Play and the start, so it goes only where its control does. */
+  /** @returns {Moment} Race and Explain bring controls of their own, so each goes only if ticked. */
   get embedded() {
     const { scene, choices } = this;
-    const race = choices.controls?.includes("race") === false ? undefined : scene.view.race;
+    const { controls } = choices;
+    const view = { ...scene.view };
+    if (controls && !controls.includes("race")) view.race = undefined;
+    if (controls && !controls.includes("explain")) view.explain = view.node = undefined;
     return {
-      scene: { ...scene, view: { ...scene.view, race }, embed: { ...choices } },
+      scene: { ...scene, view, embed: { ...choices } },
       step: this.embedsStep ? this.step : 0,
     };
   }
