@@ -79,7 +79,24 @@ def test_a_clicker_steps_a_presentation_with_large_type(applet):
     applet.click("Present").until("applet.stage.theme.mark > 1")
     assert applet.read(size) > 1.4 * small
     expect(press(applet, "PageDown", "ArrowRight", "PageDown", "PageUp").step).to_contain_text("2")
+    applet.click("Eraser").drag((25, 60), (32, 60))
+    assert len(applet.points) < 500
+
+    # A switch that was clicked leaves the keys to the timeline; one reached by Tab keeps them.
+    expect(press(applet.choose("RI"), "ArrowRight").step).to_contain_text("Step 1")
+    assert applet.model["init"] == "ri"
+    applet.tick("Explain").page.keyboard.press("Space")
+    expect(applet.button("Pause")).to_be_visible()
+    tab_to(applet, live := applet.frame.get_by_role("checkbox", name="Live"))
     applet.page.keyboard.press("Space")
+    expect(live).to_be_checked()
+    assert applet.read("applet.scene.view.explain")
+
+
+def test_keys_that_a_switch_has_no_use_for_reach_the_timeline(applet):
+    applet.unfold("Layers").tick("Axes", False)
+    expect(press(applet, "ArrowRight").step).to_contain_text("Step 1")
+    applet.choose("RI").page.keyboard.press("Space")
     expect(applet.button("Pause")).to_be_visible()
 
 
@@ -111,10 +128,31 @@ def test_it_fits_a_projector_and_a_frame_and_reflows_at_320_pixels(open_applet):
     applet.unfold("More settings").click("Spray")
     assert applet.read(overflow)[0] == 0
 
-    applet = open_applet(viewport=PHONE)
-    for essential in (
-        applet.canvas,
-        applet.button("Play"),
-        applet.frame.get_by_text("RI", exact=True),
-    ):
-        expect(essential.first).to_be_in_viewport(ratio=1)
+
+OVERLAPS = """() => {
+    const all = [...document.querySelectorAll("main :is(canvas, button, select, summary)")];
+    const boxes = all.filter((it) => it.checkVisibility())
+        .map((it) => [it, it.getBoundingClientRect()]);
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+    const name = (it) => it.id || it.ariaLabel || it.textContent;
+    return boxes.flatMap(([one, box], i) => boxes.slice(0, i)
+        .filter(([, other]) => meet(box, other)).map(([it]) => [name(one), name(it)]));
+}"""
+
+
+def test_on_any_screen_nothing_overlaps_and_the_main_job_is_in_sight(applet):
+    on_its_side, zoomed, tablet = (844, 340), (640, 360), (768, 1024)
+    for explains in (False, True):
+        applet.tick("Explain", explains)
+        for width, height in [PHONE.values(), on_its_side, zoomed, tablet, DESKTOP.values()]:
+            applet.page.set_viewport_size({"width": width, "height": height})
+            applet.read("scrollTo(0, 0)")
+            assert applet.page.evaluate(OVERLAPS) == []
+            box = applet.canvas.bounding_box()
+            assert min(box["width"], box["height"]) > 200
+            essentials = [applet.canvas, applet.button("Play")]
+            if not explains:
+                essentials.append(applet.frame.get_by_text("RI", exact=True))
+            for essential in essentials:
+                expect(essential.first).to_be_in_viewport(ratio=0.99)

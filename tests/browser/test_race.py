@@ -71,8 +71,11 @@ def test_one_click_races_and_every_run_replays_exactly(open_applet):
 def test_a_student_on_a_phone_finds_out_why_pci_fails_on_a_spiral(open_applet):
     applet = open_applet("/race", viewport=PHONE, color_scheme="dark", **STILL).click("Clear")
     expect(applet.page.locator(".verdict")).to_contain_text("Draw some points")
+    applet.page.get_by_role("link", name="Explore").click()
     t = np.linspace(0.1, 1, 45)
     applet.drag(*(50 + 45 * t * [np.cos(5 * np.pi * t), np.sin(5 * np.pi * t)]).T, steps=1)
+    expect(applet.button("Is this start the best?")).to_be_hidden()
+    applet.finish().click("Is this start the best?")
     expect_race(applet, applet.points, SOM(random_state=0))
     expect(applet.page.locator(".verdict")).to_be_in_viewport()
     expect(applet.page.locator(".advice")).to_contain_text("too stiff")
@@ -83,10 +86,46 @@ def test_a_student_on_a_phone_finds_out_why_pci_fails_on_a_spiral(open_applet):
     expected = expect_race(applet, applet.points, SOM(50, random_state=0))
     expect(applet.page.locator(".advice")).to_contain_text("PCI starts as a straight line")
     expect(applet.page.locator(".reason")).to_contain_text("runs backwards")
-    applet.page.get_by_role("button", name="Watch PCI and").click()
+    applet.click("Show where").page.get_by_role("button", name="Watch PCI and").click()
+    assert "diagnosis" not in applet.read("applet.scene.view.layers")
     pci, other = applet.finish().fvus
     assert pci == expected.rivals["pci"].fvu
     assert other < 0.8 * pci
+
+
+def test_a_look_at_the_race_keeps_the_explorers_methods_and_offers_no_idle_setting(open_applet):
+    gsom = {"model": {"kind": "gsom", "max_nodes": 12}}
+    online = {"model": {"rule": "online", "max_steps": 5}}
+    for methods, raced in [
+        ([gsom], SOM(12, random_state=0)),
+        ([gsom, online], SOM(rule="online", max_steps=5, random_state=0)),
+    ]:
+        applet = open_applet(scene={"methods": methods, "view": {"restarts": 10}}, **STILL)
+        before = applet.read("applet.scene.methods")
+        applet.page.get_by_role("link", name="Race").click()
+        expect_race(applet.unfold("More settings"), HORSESHOE, raced, restarts=10)
+        idle = [applet.page.get_by_text(it, exact=True) for it in ("Best of", "One sample a step")]
+        for setting in idle:
+            expect(setting.first).to_be_hidden()
+        applet.page.get_by_role("link", name="Explore").click()
+        assert applet.settled().read("applet.scene.methods") == before
+    for setting in idle:
+        expect(setting.first).to_be_visible()
+
+
+def test_a_race_of_exact_fits_has_axes_that_can_be_read(open_applet):
+    data = {"points": [[20, 20], [50, 70], [80, 30]]}
+    applet = open_applet(scene={"data": data, "view": {"race": True, "restarts": 10}}, **STILL)
+    expect(applet.page.locator(".verdict strong")).to_be_visible()
+    applet.click("Sweep…")
+    expect(applet.page.get_by_role("dialog")).to_contain_text("Each row is a race")
+    labels = applet.page.locator("svg text:visible").all_text_contents()
+    assert not [label for label in labels if "e+" in label or "e−" in label]
+    spans = applet.page.locator(".histogram text").evaluate_all(
+        "all => all.map(it => it.getBoundingClientRect()).flatMap(it => [it.left, it.right])"
+    )
+    assert len(spans) > 4
+    assert spans == sorted(spans)
 
 
 def test_a_sweep_can_be_cancelled_exported_and_opened(open_applet):

@@ -42,11 +42,10 @@ const links = (edges, pixels) => (pen) => {
  */
 export function paintCloud(painter, pane, { restarts, edges, terms }, revealed) {
   const most = Math.min(terms.restarts, 100, Math.ceil(MOST_LINKS / (edges.length || 1)));
-  const isMesh = Array.isArray(terms.model.shape);
   const style = {
     stroke: pane.theme.method("ri"),
     width: 1.3 * pane.theme.mark,
-    alpha: (isMesh ? 0.45 : 0.9) / Math.sqrt(most + 9),
+    alpha: 0.9 / Math.sqrt(most + 9),
   };
   const drawn = restarts.slice(0, Math.min(revealed, most)).filter(({ nodes }) => nodes);
   for (const run of drawn) painter.shape(links(edges, pixelsOf(run, pane)), style);

@@ -1,7 +1,7 @@
 /** How many random starts ended at each FVU, with a flag for each rival. Bars and flags are buttons. */
 import { assign, fill, html, svg } from "../dom.js";
 import { ticks } from "../draw/viewport.js";
-import { count, number, percent } from "../format.js";
+import { count, percent } from "../format.js";
 import { cssColor } from "../scene/methods.js";
 import { binned, binsFor, spreadOut } from "./layout.js";
 
@@ -9,7 +9,8 @@ import { binned, binsFor, spreadOut } from "./layout.js";
 /** @import {Actions} from "./race.js" */
 
 /** In rems. A bar is wide enough to be a touch target. */
-const [BAR, FLAG, FLAG_BOTTOM, BARS_TOP, AXIS] = [1.52, 3.4, 1.5, 2.2, 1.15];
+const [BAR, FLAG, FLAG_BOTTOM, BARS_TOP, AXIS, TICK] = [1.52, 3.4, 1.5, 2.2, 1.15, 5];
+const TICK_FORMAT = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const [FEWEST_BINS, MOST_BINS] = [4, 36];
 
 /**
@@ -120,16 +121,19 @@ export function histogram(actions) {
       const pole = svg("path", { d, class: rival === pci ? "pole pci" : "pole" });
       return styled(pole, { color: cssColor(rival.color) });
     });
-    const labels = ticks(Math.max(0, 100 * bins.low), 100 * high, width / (5 * rem))
-      .filter((value) => x(value / 100) > 1.4 * rem && x(value / 100) < width - 1.2 * rem)
-      .map((value, i) => {
-        const title = i === 0 && svg("tspan", { class: "title" }, "FVU ");
-        return svg("text", { x: x(value / 100), y: height - 2 }, title, `${number(value, 6)} %`);
-      });
+    const titleEnd = (0.45 * contest.measure.length + 1.5) * rem;
+    const labels = ticks(100 * bins.low, 100 * high, width / (TICK * rem))
+      .filter(
+        (value) => value >= 0 && x(value / 100) > titleEnd && x(value / 100) < width - 1.2 * rem,
+      )
+      .map((value) =>
+        svg("text", { x: x(value / 100), y: height - 2 }, `${TICK_FORMAT.format(value)} %`),
+      );
     fill(
       lines,
       svg("path", { class: "floor", d: `M0 ${floor + 0.5}H${width}` }),
       ...poles,
+      svg("text", { class: "title", y: height - 2 }, contest.measure),
       ...labels,
     );
   }

@@ -91,9 +91,10 @@ export function mount(applet) {
     under(painter, pane) {
       const contest = contestIn(pane);
       if (!contest) return;
-      // The diagnosis draws a curve of its own, which PCI's is then best compared with.
-      const inCloud = showsDiagnosis() ? 0 : paintCloud(painter, pane, contest, marshal.revealed);
-      const usual = showsDiagnosis() ? undefined : contest.challenger;
+      // PCI's map is best seen alone beside the diagnosis's curve, and meshes on meshes are a blot.
+      const alone = showsDiagnosis() || Array.isArray(contest.terms.model.shape);
+      const inCloud = alone ? 0 : paintCloud(painter, pane, contest, marshal.revealed);
+      const usual = alone ? undefined : contest.challenger;
       const other = (pointed.contest === contest && pointed.entry) || usual;
       paintContenders(painter, pane, contest, other, inCloud);
     },

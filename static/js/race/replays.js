@@ -34,21 +34,29 @@ export function mountReplays(applet, home) {
   );
   applet.stage.canvas.after(back);
 
+  /** @type {{before: Method[], during: Method[]} | undefined} */
+  let standIn;
   // The panel in a race edits a SOM, and a replay of GSOM has lost the race's other settings.
-  const enter = onChange((/** @type {boolean} */ racing) => {
-    if (!racing) return;
+  const enter = () => {
     hasLeft = false;
+    const { methods } = applet.scene;
     const method = selectedMethod(applet.scene);
-    const before = displaced.get(applet.scene.methods);
-    if (before) replaceMethods(applet, before.methods, before.selected ?? 0);
-    else if (method.model.kind !== "som") {
-      const model = raceModel(method, applet.options);
-      const methods = applet.scene.methods.map((other) => (other === method ? { model } : other));
-      replaceMethods(applet, methods);
-    }
-  });
+    const before = displaced.get(methods);
+    if (before) return replaceMethods(applet, before.methods, before.selected ?? 0);
+    if (method.model.kind === "som") return;
+    const som = methods.findIndex(({ model }) => model.kind === "som");
+    if (som >= 0) return store.look({ selected: som || undefined, node: undefined });
+    const model = raceModel(method, applet.options);
+    replaceMethods(applet, methods.with(methods.indexOf(method), { model }));
+    standIn = { before: methods, during: applet.scene.methods };
+  };
+  // A look at the race must not cost the explorer its GSOM or PCA.
+  const leave = () => {
+    if (standIn?.during === applet.scene.methods) replaceMethods(applet, standIn.before);
+  };
+  const cross = onChange((/** @type {boolean} */ racing) => (racing ? enter() : leave()));
   const update = () => {
-    enter(Boolean(applet.scene.view.race));
+    cross(Boolean(applet.scene.view.race));
     back.hidden = !hasLeft;
   };
   applet.onRender(update);
@@ -61,6 +69,7 @@ export function mountReplays(applet, home) {
     // The replay's own seed must not become the race's.
     const race_seed = termsOf(applet.scene, applet.options).model.random_state;
     store.look({ race: undefined, race_seed });
+    store.showLayer("diagnosis", false); // Its marks would hide the maps.
     replaceMethods(applet, replayed, 0);
     if (!view.live) player.play();
     hasLeft = true;

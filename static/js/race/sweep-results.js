@@ -13,6 +13,8 @@ import { styled } from "./histogram.js";
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [250, 150, 38, 14, 18, 18];
 const DASHES = ["", "", "5 3", "1 3", "8 3 1 3", "3 2"];
 const MOST_SIZE_LABELS = 6;
+/** Below this PCI fits exactly, and a share of its FVU would measure rounding. */
+const LEAST_FVU = 1e-12;
 
 /** @param {number | number[]} shape */
 const sizeName = (shape) => [shape].flat().join("×");
@@ -33,7 +35,9 @@ function stroke({ key, color, dash }, d) {
  * @param {(number | number[])[]} shapes
  */
 function chart(races, series, shapes) {
-  const ratios = series.map(({ key }) => races.map((race) => (100 * race[key]) / race.pci));
+  const ratios = series.map(({ key }) =>
+    races.map((race) => (race.pci > LEAST_FVU ? (100 * race[key]) / race.pci : Number.NaN)),
+  );
   const known = ratios.flat().filter(Number.isFinite);
   const [low, high] = [Math.min(90, ...known), Math.max(110, ...known)];
   /** @param {number} i */

@@ -2,7 +2,7 @@
 import { chosen, setting } from "../scene/methods.js";
 
 /** @import {Options} from "../scene/methods.js" */
-/** @import {Model} from "../scene/scene.js" */
+/** @import {Model, View} from "../scene/scene.js" */
 
 /**
  * @typedef {object} Control
@@ -13,7 +13,7 @@ import { chosen, setting } from "../scene/methods.js";
  * @property {{min: number, max: number, step: number}} [slider] The span worth dragging over.
  * @property {number} [axis] Which side of a 2-D map's shape it sets.
  * @property {number} [factor] The number shown is the parameter times this.
- * @property {(model: Model, options: Options) => boolean} [when]
+ * @property {(model: Model, options: Options, view: View) => boolean} [when]
  */
 
 /** @param {Model} model */
@@ -26,7 +26,7 @@ const hasWidth = (model, options) =>
   (setting(model, "schedule", options) ?? "constant") === "constant" &&
   model.neighborhood !== "winner";
 
-/** @type {Control["when"] & {}} */
+/** @type {(model: Model, options: Options) => boolean} */
 export const isRandom = (model, options) =>
   ["init", "rule"].some((key) => chosen(model, key, options)?.random);
 
@@ -107,7 +107,7 @@ export const CONTROLS = [
     term: "restarts",
     group: "more",
     slider: { min: 1, max: 100, step: 1 },
-    when: isRandom,
+    when: (model, options, { race }) => !race && isRandom(model, options),
   },
   {
     key: "max_steps",

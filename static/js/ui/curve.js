@@ -125,10 +125,9 @@ function marks(runs, { x, y }, { width, height }) {
     svg("path", { class: "edit", d: `M${x(step)} 0V${height}` }),
     svg("text", { class: "edit", x: x(step) + 8, y: 22 }, "edit"),
   ]);
-  const labelY = level < 18 ? level + 13 : level - 4;
   return [
     svg("path", { class: "pca", d: `M0 ${level}H${width}` }),
-    svg("text", { class: "pca", x: width - 14, y: labelY, "text-anchor": "end" }, "PCA"),
+    svg("text", { class: "pca", x: width - 14, y: level + 4, "text-anchor": "end" }, "PCA"),
     svg("path", { class: "tick", d: ticks.join("") }),
     ...edits,
   ];

@@ -40,7 +40,10 @@ export function paintDiagnosis(painter, { viewport, plane, theme }, { curve, bac
   const [x, y] = turned[turned.length >> 1][0];
   const words = { color: theme.alert, size: 13 * theme.mark, weight: 650, halo: theme.surface };
   const inward = y < viewport.middleY ? 32 : -24;
-  painter.text("doubles back", x, y + inward * theme.mark, { ...words, align: "center" });
+  const { left, width } = viewport.box;
+  const half = 3.6 * words.size;
+  const inside = Math.max(left + half, Math.min(left + width - half, x));
+  painter.text("doubles back", inside, y + inward * theme.mark, { ...words, align: "center" });
 }
 
 /** @param {Applet} applet */

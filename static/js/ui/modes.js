@@ -1,5 +1,5 @@
 /** The applet's modes: explain, live and race, and what an embed withholds. */
-import { assign, byId, fill, onChange, setText } from "../dom.js";
+import { assign, byId, fill, html, isEmbed, onChange, setText } from "../dom.js";
 import { afresh, replaceMethods } from "../scene/edits.js";
 import { checkbox } from "./widgets.js";
 
@@ -74,6 +74,24 @@ function mountRaceSwitches(applet) {
     });
   }
   byId("toggle-race").addEventListener("click", () => switchTo(!applet.scene.view.race));
+
+  // When a run ends, the next question is why it ended so, and the race answers that.
+  const onclick = () => {
+    switchTo(true);
+    links[1]?.focus({ preventScroll: true });
+  };
+  const next = html(
+    "button",
+    { type: "button", class: "onward", onclick },
+    "Is this start the best?",
+  );
+  if (!isEmbed) byId("status").after(" ", next);
+  const offer = onChange((/** @type {boolean} */ offered) => assign(next, { hidden: !offered }));
+  applet.onRender(() => {
+    const { methods, view } = applet.scene;
+    const isOneSom = methods.length === 1 && methods[0].model.kind === "som";
+    offer(isOneSom && !view.live && player.atEnd && Boolean(applet.pane.frame?.stop));
+  });
 
   return onChange((/** @type {boolean} */ race) => {
     assign(byId("applet"), { "data-race": race });

@@ -88,14 +88,17 @@ export function mountSettings(applet) {
     return [...start, ...rows];
   });
 
-  const show = onChange((/** @type {Method} */ method, /** @type {unknown} */ _embed) => {
+  /** @type {(method: Method, embed: unknown, racing: unknown) => void} */
+  const show = onChange((method, _embed, racing) => {
     kinds.show(method.model.kind);
     for (const row of rowsOf(method.model.kind)) row.show(method);
     perSample.show(Boolean(method.per_sample));
-    perSample.element.hidden = method.model.rule !== "online";
+    perSample.element.hidden = method.model.rule !== "online" || Boolean(racing);
     byId("pca-hint").hidden = method.model.kind !== "pca";
   });
-  applet.onRender(() => show(selectedMethod(applet.scene), applet.scene.embed));
+  applet.onRender(() =>
+    show(selectedMethod(applet.scene), applet.scene.embed, applet.scene.view.race),
+  );
 }
 
 /**
@@ -135,7 +138,8 @@ function controlRow(applet, kind, control, draft) {
   return {
     element,
     show({ model, start }) {
-      element.hidden = !applet.offers(control.group) || control.when?.(model, options) === false;
+      const applies = control.when?.(model, options, applet.scene.view) ?? true;
+      element.hidden = !applies || !applet.offers(control.group);
       if (element.hidden) return;
       const value = setting(model, key, options);
       const placed = key === "shape" && start ? start.nodes.length : undefined;

@@ -22,7 +22,7 @@ function describe({ scene, options }, { run, frame, data, within, nodes }) {
   if (data.ids.length < 2) return "Draw some points, or pick a pattern.";
   if (!run.canLearn) return "Click the canvas to place nodes, one after another.";
   if (!frame)
-    return run.error ? "Nothing to show for these points and settings." : "Asking the server…";
+    return run.error ? "Nothing to show until the server can run this." : "Asking the server…";
   if (frame.stop) return frame.explanation ?? "";
 
   const { model } = run.method;

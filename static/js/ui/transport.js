@@ -3,6 +3,8 @@ import { assign, byId, onChange, setText } from "../dom.js";
 
 /** @import {Viewer} from "../viewer.js" */
 
+const SWITCHES = "button, summary, [type=checkbox], [type=radio]";
+
 /** @param {Viewer} viewer */
 export function mountTransport(viewer) {
   const { player, store } = viewer;
@@ -31,14 +33,22 @@ export function mountTransport(viewer) {
     Home: "to-start",
     End: "to-end",
   };
+  let usesPointer = false;
+  addEventListener("pointerdown", () => {
+    usesPointer = true;
+  });
   addEventListener("keydown", (event) => {
+    if (event.key === "Tab") usesPointer = false;
     const presenting = document.body.classList.contains("presenting");
     /** @type {Record<string, string>} */
     const clicker = presenting ? { PageDown: "step-forward", PageUp: "step-back" } : {};
     const id = { ...keys, ...clicker }[event.key];
     if (!id || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (takesKey(/** @type {Element} */ (event.target), event.key) || !byId(id).checkVisibility())
-      return;
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (target.closest("dialog") || !byId(id).checkVisibility()) return;
+    // A lecturer who clicks a switch and then presses a key means the timeline.
+    if (presenting && usesPointer && target.matches(SWITCHES)) target.blur();
+    else if (takesKey(target, event.key)) return;
     event.preventDefault();
     actions[id]();
   });
@@ -76,11 +86,10 @@ export function mountTransport(viewer) {
  * @param {string} key
  */
 function takesKey(target, key) {
-  if (target.closest("dialog")) return true;
   if (key.startsWith("Page")) return false;
   return target.matches(
     key === " "
-      ? "button, summary, select, textarea, input:not([type=range])"
-      : "input, select, textarea",
+      ? "button, summary, select, textarea, input:not([type=range], [type=radio]:checked)"
+      : "input:not([type=checkbox]), select, textarea",
   );
 }
