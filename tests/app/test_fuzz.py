@@ -43,7 +43,8 @@ def answers(status, content_type, text):
     if "json" not in content_type:
         assert status < 400
         return []
-    documents = [json.loads(line, parse_constant=pytest.fail) for line in text.splitlines()]
+    lines = text.rstrip("\n").split("\n")  # A string may hold Unicode's other line ends.
+    documents = [json.loads(line, parse_constant=pytest.fail) for line in lines]
     if status >= 400:
         assert isinstance(documents[0]["error"], str)
     assert {"error": OUR_FAULT} not in documents

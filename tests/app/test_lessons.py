@@ -126,6 +126,12 @@ def test_an_attempt_past_a_limit_is_refused_before_it_is_run(taught, tmp_path):
     assert "seconds" in refusal(methods=[by_sample], view={"restarts": 1})
 
 
+def test_a_lesson_past_a_limit_says_which_and_the_others_still_open(limited_client):
+    client = limited_client(max_nodes=25)
+    assert "this server takes at most 25" in client.get("/lessons/tables").text
+    assert client.get("/lessons/width").status_code == 200
+
+
 def test_a_miss_says_what_is_still_wrong(client):
     assert attempt(client, "width", {"width": 7})["goals"] == [
         {"holds": True, "text": "Topographic error is 0%, which is equal to 0%."},
