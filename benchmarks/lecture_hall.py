@@ -24,6 +24,7 @@ from benchmarks.load import (
 )
 from benchmarks.measuring import duration, table
 from somlab.app.schemas.points import pack_points
+from somlab.app.serving.errors import RETRY_AFTER_SECONDS
 from somlab.core import make_pattern
 from tests.workbooks import xlsx
 
@@ -121,7 +122,10 @@ async def beside_heavy_work(server):
     async def repeat(call):
         while True:
             reply = await fetch(server, call)
-            assert reply.status == 200, reply.tail
+            if reply.status == 503:  # Only two of the largest maps are let in at once.
+                await asyncio.sleep(RETRY_AFTER_SECONDS)
+            else:
+                assert reply.status == 200, reply.tail
 
     def row(name, runs, checks, *rest):
         return [name, *map(duration, (np.median(runs), max(runs), max(checks))), *rest]
