@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from somlab.core import SOM, make_pattern
 from tests.browser.driver import FRAME, AppletDriver, accessibility_violations, fragment
 from tests.browser.hosting import HOSTILE, HOSTILE_DATA, course_site, overflow
+from tests.browser.own_data import iris_scene
 
 HORSESHOE = make_pattern("horseshoe", scatter=0.05)
 FEW = {"controls": ["play", "start", "readout"]}
@@ -151,3 +152,9 @@ def test_it_fits_is_accessible_and_keeps_text_as_text(open_applet, controls, sch
     assert accessibility_violations(embed.page) == []
     embed.page.set_viewport_size({"width": 320, "height": 520})
     assert overflow(embed.page)[0] == 0
+
+
+def test_a_sparse_panel_opens_only_its_first_fold_even_if_that_loads_late(open_applet):
+    scene = iris_scene() | {"embed": {"controls": ["play", "more"]}}
+    embed = open_applet("/embed", scene, viewport=FRAME)
+    expect(embed.frame.locator("details[open] > summary")).to_have_text(["Scaling and reduction"])

@@ -70,7 +70,6 @@ def test_the_other_challenges_yield_to_their_own_controls(new_page, server_url):
     check(section, "Solved.")
 
     section, scene = challenge_of(page, f"{server_url}/lessons/tables")
-    scene.unfold("Scaling and reduction")
     scene.frame.get_by_role("combobox", name="Scaling").select_option("zscore")
     check(section, "Solved.")
 

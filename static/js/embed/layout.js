@@ -11,20 +11,30 @@ const FOLDS = ["layers", "measures", "more"];
 export function mountLayout(applet) {
   const [main, panel] = [byId("applet"), byId("panel")];
   const status = main.querySelector(".timeline > .status");
-  const arrange = onChange((/** @type {unknown} */ _embed, /** @type {unknown} */ racing) => {
-    const few = ROWS.filter((control) => applet.offers(control)).length <= MOST_ROWS_DOCKED;
-    const fold = FOLDS.find((control) => applet.offers(control));
-    const races = racing || applet.offers("race");
-    const docked = few && !fold && !races;
-    if (docked !== main.hasAttribute("data-docked")) {
-      assign(main, { "data-docked": docked });
-      if (docked) status?.before(panel);
-      else main.append(panel);
-    }
-    // A panel that holds little but a fold shows what is in it.
-    if (few && fold && !races) {
-      panel.querySelector(`details[data-control="${fold}"]`)?.setAttribute("open", "");
-    }
+  const hasFewRows = () =>
+    ROWS.filter((control) => applet.offers(control)).length <= MOST_ROWS_DOCKED;
+  const races = () => applet.scene.view.race || applet.offers("race");
+  const firstFold = () => FOLDS.find((control) => applet.offers(control));
+
+  const dock = onChange((/** @type {boolean} */ docked) => {
+    if (docked === main.hasAttribute("data-docked")) return;
+    assign(main, { "data-docked": docked });
+    if (docked) status?.before(panel);
+    else main.append(panel);
   });
-  applet.onRender(() => arrange(applet.scene.embed, applet.scene.view.race));
+  /** @type {Element | null} */
+  let opened = null;
+  // A panel that holds little but folds shows what is in the first.
+  const unfold = onChange((/** @type {Element | null} */ fold) => {
+    if (!fold) return;
+    opened?.removeAttribute("open");
+    opened = assign(fold, { open: true });
+  });
+  applet.onRender(() => {
+    const [isSparse, fold] = [hasFewRows() && !races(), firstFold()];
+    dock(isSparse && !fold);
+    // A table's own fold of settings goes with "more", and comes before it.
+    const which = fold === "more" ? ":not([hidden], .withheld)" : `[data-control="${fold}"]`;
+    unfold(isSparse ? panel.querySelector(`details${which}`) : null);
+  });
 }
