@@ -10,6 +10,7 @@ import { binned, binsFor, spreadOut } from "./layout.js";
 
 /** In rems. A bar is wide enough to be a touch target. */
 const [BAR, FLAG, FLAG_BOTTOM, BARS_TOP, AXIS, TICK] = [1.52, 3.4, 1.5, 2.2, 1.15, 5];
+const LETTER = 0.45;
 const TICK_FORMAT = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const [FEWEST_BINS, MOST_BINS] = [4, 36];
 
@@ -103,7 +104,8 @@ export function histogram(actions) {
       fill(bar.getElementsByTagName("b")[0], String(n));
     }
 
-    const gap = Math.min(FLAG * rem, width / rivals.length);
+    const widest = Math.max(FLAG, ...rivals.map(({ name }) => LETTER * name.length + 1.2));
+    const gap = Math.min(widest * rem, width / rivals.length);
     const marks = rivals.map(({ fvu }) => x(fvu));
     const places = spreadOut(marks, gap, gap / 2, width - gap / 2);
     for (const [i, flag] of resized(flags, rivals.length, makeFlag).entries()) {
@@ -121,7 +123,7 @@ export function histogram(actions) {
       const pole = svg("path", { d, class: rival === pci ? "pole pci" : "pole" });
       return styled(pole, { color: cssColor(rival.color) });
     });
-    const titleEnd = (0.45 * contest.measure.length + 1.5) * rem;
+    const titleEnd = (LETTER * contest.measure.length + 1.5) * rem;
     const labels = ticks(100 * bins.low, 100 * high, width / (TICK * rem))
       .filter(
         (value) => value >= 0 && x(value / 100) > titleEnd && x(value / 100) < width - 1.2 * rem,

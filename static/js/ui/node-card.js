@@ -93,6 +93,7 @@ function batchUpdate({ counts, weights, sums, targets, numerator, denominator, w
         ]
       : [html("p", {}, "No point pulls it, so it stays where it is.")];
   return [
+    html("div", { class: "formula" }, formula(...batchFormula(String(node + 1))), ...result),
     html(
       "p",
       {},
@@ -105,7 +106,6 @@ function batchUpdate({ counts, weights, sums, targets, numerator, denominator, w
         { class: "hint" },
         `And ${pulling.length - listed.length} more, each with less weight.`,
       ),
-    html("div", { class: "formula" }, formula(...batchFormula(String(node + 1))), ...result),
   ];
 }
 
