@@ -1,6 +1,6 @@
 /** The parts that load only when they are first wanted, so that the first screen stays light. */
 import { ApiError, ROOT } from "./api.js";
-import { byId, html, isEmbed } from "./dom.js";
+import { byId, html, isEmbed, onChange } from "./dom.js";
 import { listenForData } from "./tables/drops.js";
 import { attempt } from "./ui/notice.js";
 
@@ -12,10 +12,13 @@ import { attempt } from "./ui/notice.js";
  * @typedef {{load: () => Promise<M>, styles?: string[]}} Feature
  */
 
+const COMPARING = { load: () => import("./ui/compare.js"), styles: ["compare"] };
+
 /** @type {(Feature<{mount: (applet: Applet) => void}> & {when: (scene: Scene) => unknown})[]} Mounted once, when a scene first needs them. */
 const PARTS = [
   { when: () => location.search === "?lesson", load: () => import("./lessons/bridge.js") },
   { when: () => isEmbed, load: () => import("./embed/embed.js") },
+  { when: ({ methods }) => methods.length > 1, ...COMPARING },
   { when: ({ view }) => view.race, load: () => import("./race/race.js"), styles: ["race"] },
   {
     when: ({ view, methods }) =>
@@ -59,8 +62,9 @@ const PARTS = [
 const OPENING = { load: () => import("./tables/open-dialog.js"), styles: ["cells", "tables"] };
 
 /** @type {Record<string, Feature<{open: (applet: Applet) => unknown}>>} Opened by the button of that id. */
-const DIALOGS = {
+const BUTTONS = {
   open: OPENING,
+  "add-method": COMPARING,
   share: { load: () => import("./share/dialog.js"), styles: ["share"] },
   present: { load: () => import("./ui/present.js"), styles: ["present"] },
   export: { load: () => import("./export/dialog.js"), styles: ["cells", "export"] },
@@ -105,14 +109,31 @@ export async function loadFeature({ load, styles = [] }) {
  */
 export function mountFeatures(applet) {
   const waiting = new Set(PARTS);
+  /** @type {typeof PARTS} */
+  const failed = [];
+  /** @param {(typeof PARTS)[number]} part */
+  const mountPart = async (part) => {
+    const module = await loadFeature(part).catch((error) => {
+      failed.push(part);
+      throw error;
+    });
+    module.mount(applet);
+  };
   const mountWanted = () =>
     [...waiting]
       .filter((part) => part.when(applet.scene) && waiting.delete(part))
-      .map((part) => attempt(async () => (await loadFeature(part)).mount(applet)));
+      .map((part) => attempt(() => mountPart(part)));
+  // A new run that has its first frame shows that the server is back.
+  const tryAgain = onChange((/** @type {unknown} */ answered) => {
+    if (!answered || failed.length === 0) return;
+    for (const part of failed.splice(0)) waiting.add(part);
+    mountWanted();
+  });
+  applet.onRender(() => tryAgain(applet.pane.run.ready && applet.pane.run));
   applet.store.subscribe(mountWanted);
 
-  for (const [id, dialog] of Object.entries(DIALOGS)) {
-    const open = () => attempt(async () => (await loadFeature(dialog)).open(applet));
+  for (const [id, feature] of Object.entries(BUTTONS)) {
+    const open = () => attempt(async () => (await loadFeature(feature)).open(applet));
     document.getElementById(id)?.addEventListener("click", open);
   }
   listenForData(applet, (given) =>

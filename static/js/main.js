@@ -3,7 +3,6 @@ import { Applet } from "./applet.js";
 import { byId, readJson } from "./dom.js";
 import { mountFeatures } from "./features.js";
 import { firstMoment, keepScene } from "./scene/keeping.js";
-import { mountCompare } from "./ui/compare.js";
 import { mountCurve } from "./ui/curve.js";
 import { mountGallery } from "./ui/gallery.js";
 import { mountLayerSwitches } from "./ui/layer-switches.js";
@@ -25,7 +24,6 @@ for (const mount of [
   mountCurve,
   mountStatus,
   mountReadout,
-  mountCompare,
   mountSettings,
   mountModes,
   mountLayerSwitches,

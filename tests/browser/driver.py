@@ -116,6 +116,11 @@ class AppletDriver:
         self.frame.get_by_role("checkbox", name=label, exact=True).set_checked(on)
         return self.settled()
 
+    def compare(self):
+        more = self.read("applet.scene.methods.length") + 1
+        expect(self.click("Compare").frame.locator(".chip")).to_have_count(more)
+        return self.settled()
+
     def finish(self):
         return self.click("Go to the end").settled()
 

@@ -76,6 +76,18 @@ def test_a_refusal_is_shown_in_the_servers_words_until_it_is_mended(open_applet,
     expect(applet.notice).to_be_empty()
 
 
+def test_a_part_that_failed_to_load_comes_when_the_server_is_back(applet):
+    applet.page.context.set_offline(True)
+    with applet.page.expect_event("requestfailed", lambda request: "roughen" in request.url):
+        applet.drag((5, 5), (20, 30))
+    applet.page.context.set_offline(False)
+    with applet.page.expect_response("**/roughen.js") as part:
+        before = len(applet.choose("RI").points)
+    part.value.finished()
+    applet.read("void await import('./static/js/tools/roughen.js')")
+    assert len(applet.click("Add noise").settled().points) > before
+
+
 def test_the_first_load_is_under_100_kb_and_all_from_our_own_server(applet, server_url):
     assert 20_000 < applet.read(TRANSFERRED) < 100_000
     addresses = applet.read("performance.getEntriesByType('resource').map((it) => it.name)")

@@ -143,7 +143,7 @@ def test_learning_goes_on_from_an_edit_and_undo_takes_it_back(open_applet):
 
 
 def test_a_rival_added_after_an_edit_never_stands_beside_the_earlier_points(open_applet):
-    applet = open_applet(scene={"step": 4}).drag((5, 20), (15, 80)).click("Compare").settled()
+    applet = open_applet(scene={"step": 4}).drag((5, 20), (15, 80)).compare()
     assert applet.read("applet.stage.panes.every(({data}) => data === applet.scene.data)")
 
 

@@ -123,8 +123,9 @@ def test_pca_turns_from_the_two_points_that_the_user_gives(applet):
 
 def test_methods_are_compared_on_one_timeline(applet):
     points = applet.points
-    applet.click("Compare").click("Compare").click("Compare").settled()
+    applet.compare().compare().compare()
     expect(applet.button("Compare")).to_be_disabled()
+    expect(applet.frame.locator(".chip button").nth(6)).to_be_focused()
     models = [SOM(), SOM(init="ri", random_state=1), GSOM(20), SOM(init="ri", random_state=2)]
     assert applet.read("applet.names") == ["PCI", "RI · seed 1", "GSOM", "RI · seed 2"]
 

@@ -15,7 +15,7 @@ import { sweepResults } from "./sweep-results.js";
  * @param {string} text Such as "10, 20" or "5x5; 8 × 12".
  * @returns {(number | number[])[]} From the smallest map up.
  */
-export function readShapes(text) {
+function readShapes(text) {
   const words = text.replace(/\s*[x×*]\s*/gi, "x").match(/[^\s,;]+/g) ?? [];
   const odd = words.find((word) => !/^\d+(x\d+)?$/.test(word));
   if (odd || words.length === 0) {

@@ -141,7 +141,7 @@ export function afresh(method) {
  * @param {Method[]} methods
  * @param {number} [selected]
  */
-export function draftMethods(applet, methods, selected = applet.scene.view.selected) {
+function draftMethods(applet, methods, selected = applet.scene.view.selected) {
   applet.player.pause();
   const view = { ...applet.scene.view, selected: selected || undefined, node: undefined };
   applet.store.draft({ methods: methods.map(withoutPast), view }, restartStep(applet));

@@ -37,18 +37,18 @@ function nextRival({ scene: { methods }, options }) {
   return model.kind === "som" ? { ...base, model } : { model };
 }
 
+/** @param {Applet} applet Adds a method. */
+export function open(applet) {
+  const { methods } = applet.scene;
+  if (methods.length < MOST_METHODS) {
+    replaceMethods(applet, [...methods, nextRival(applet)], methods.length);
+  }
+}
+
 /** @param {Applet} applet */
-export function mountCompare(applet) {
+export function mount(applet) {
   const list = byId("methods");
   const add = byId("add-method", HTMLButtonElement);
-  add.addEventListener("click", () => {
-    const { methods } = applet.scene;
-    replaceMethods(applet, [...methods, nextRival(applet)], methods.length);
-    if (methods.length + 1 === MOST_METHODS) requestAnimationFrame(() => focusChip(methods.length));
-  });
-
-  /** @param {number} slot */
-  const focusChip = (slot) => list.children[slot]?.querySelector("button")?.focus();
 
   /**
    * @param {string} name
@@ -77,7 +77,10 @@ export function mountCompare(applet) {
   const showChips = onChange((/** @type {string[]} */ names) => {
     fill(list, ...names.map(chip));
     list.hidden = names.length < 2;
-    add.disabled = names.length >= MOST_METHODS;
+    const isFull = names.length >= MOST_METHODS;
+    if (isFull && add === document.activeElement)
+      list.lastElementChild?.querySelector("button")?.focus();
+    add.disabled = isFull;
   });
   const showSelected = onChange(
     (/** @type {string[]} */ _names, /** @type {number} */ selected) => {

@@ -21,7 +21,7 @@ import { completed } from "./settings.js";
  * @param {Shown} pane
  * @param {Diagnosis} diagnosis
  */
-export function paintDiagnosis(painter, { viewport, plane, theme }, { curve, backward }) {
+function paintDiagnosis(painter, { viewport, plane, theme }, { curve, backward }) {
   const corners = curve.map((node) => viewport.toPixels(plane.project(node)));
   const turned = backward.flatMap((isBackward, i) => (isBackward ? [corners.slice(i, i + 2)] : []));
   painter.shape((pen) => polyline(pen, corners), {

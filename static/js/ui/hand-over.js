@@ -43,7 +43,7 @@ export function csvBlob(text) {
  * @param {string} text
  * @returns {Promise<boolean>} Whether it reached the clipboard.
  */
-export async function copyText(text) {
+async function copyText(text) {
   try {
     await navigator.clipboard.writeText(text);
     return true;
