@@ -60,7 +60,8 @@ def diagnose(X: Points, *, accuracy: float = 0.02) -> Diagnosis:
         return Diagnosis("quasilinear", pca_fvu, share, curve, backward, "pci", reason)
     reason = (
         f"{share:.0%} of the curve through the points runs backwards along the first principal "
-        "component, so PCI mixes up parts that are far apart on the curve. Path follows it instead."
+        "component, so PCI mixes up parts that are far apart on the curve. A chain started by "
+        "Path follows it."
     )
     return Diagnosis("nonlinear", pca_fvu, share, curve, backward, "path", reason)
 
