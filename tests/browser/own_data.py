@@ -38,12 +38,12 @@ def choose_file(applet, path):
     chooser.value.set_files(path)
 
 
-def drop(applet, path):
+def drop(applet, path, last_place=(300, 200)):
     """A real drag from the desktop, which only the DevTools protocol can make."""
     session = applet.page.context.new_cdp_session(applet.page)
     data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
-    for kind in ("dragEnter", "dragOver", "drop"):
-        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 200, "data": data})
+    for kind, (x, y) in [("dragEnter", (300, 200)), ("dragOver", (300, 200)), ("drop", last_place)]:
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": x, "y": y, "data": data})
     session.detach()
 
 

@@ -140,6 +140,12 @@ def test_a_failure_names_its_cause_and_keeps_the_drawing(applet, tmp_path):
     assert_array_equal(applet.click("Close").points, drawing)
 
 
+def test_a_file_let_go_just_as_it_reaches_another_element_is_caught(applet, tmp_path):
+    (path := tmp_path / "fine.csv").write_text("a,b\n1,2\n3,5\n")
+    drop(applet, path, last_place=(1100, 110))
+    assert "2 rows" in previewed(applet)
+
+
 def test_a_scene_opens_whichever_way_it_comes(open_applet, tmp_path):
     applet = open_applet(permissions=CLIPBOARD)
 

@@ -12,12 +12,15 @@ export function listenForData(applet, take) {
   const invite = (on) => document.body.classList.toggle("dropping", on);
 
   // Even a file that is not welcome must be caught, or the browser would leave the page for it.
-  addEventListener("dragover", (event) => {
+  /** @param {DragEvent} event */
+  const accept = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.dataTransfer.dropEffect = isWelcome() ? "copy" : "none";
     invite(isWelcome());
-  });
+  };
+  addEventListener("dragenter", accept);
+  addEventListener("dragover", accept);
   addEventListener("dragleave", (event) => event.relatedTarget || invite(false));
   addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
