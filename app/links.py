@@ -28,7 +28,10 @@ def encode_link(document: Any) -> str:
 
 def decode_link(link: str) -> Any:
     """The document in a whole link, or in what follows its `#scene=`."""
-    text = unpack_link(link)
+    return parse_unpacked(unpack_link(link))
+
+
+def parse_unpacked(text: bytes) -> Any:
     try:
         return from_json(text)
     except ValueError:

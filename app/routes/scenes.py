@@ -3,7 +3,7 @@
 from fastapi import Request, Response
 
 from somlab.app.costs.requests import PLANNING, scene_cost
-from somlab.app.links import decode_link, unpack_link
+from somlab.app.links import parse_unpacked, unpack_link
 from somlab.app.scene import Scene, read_scene
 from somlab.app.schemas.base import Schema
 from somlab.app.serving.lanes import lanes_of
@@ -31,7 +31,7 @@ async def open_link(body: LinkRequest, request: Request) -> Response:
     """The same, for the scene in a link."""
     lanes, limits = lanes_of(request), request.app.state.limits
     # A short link may unpack to megabytes, and a short recipe may make many points.
-    n_bytes = len(await lanes.compute(lambda: unpack_link(body.link), PLANNING))
-    reading = unbroken(n_bytes * _SECONDS_A_BYTE)
-    scene = await lanes.compute(lambda: read_scene(decode_link(body.link), limits), reading)
+    text = await lanes.compute(lambda: unpack_link(body.link), PLANNING)
+    reading = unbroken(len(text) * _SECONDS_A_BYTE)
+    scene = await lanes.compute(lambda: read_scene(parse_unpacked(text), limits), reading)
     return await open_scene(scene)

@@ -14,7 +14,7 @@ const MOST_VALUES = 50_000;
  * @param {object} document A scene document.
  * @returns {Promise<string>}
  */
-export async function documentFragment(document) {
+async function documentFragment(document) {
   const text = new Blob([JSON.stringify(document)]).stream();
   const deflated = new Response(text.pipeThrough(new CompressionStream("deflate")));
   const base64 = toBase64(new Uint8Array(await deflated.arrayBuffer()));
